@@ -1,0 +1,65 @@
+# `make help` lists the targets. This file builds; mk/ holds the rest.
+
+VERSION := $(shell sed -n 's/.*NODEBOUNDS_VERSION "\(.*\)"/\1/p' base/version.h)
+
+# VARIANT is empty for the release build, or asan, tsan or fuzz.
+BUILD := build$(VARIANT:%=/%)
+BINARY := $(BUILD)/nodebounds
+TOOLS := $(CURDIR)/build/tools
+JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
+MAKEFLAGS += --no-print-directory
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libgnutls28-dev \
+	libssl-dev libjansson-dev libcurl4-openssl-dev zlib1g-dev libexpat1-dev
+LIBRARIES := libmicrohttpd gnutls libcrypto jansson libcurl zlib expat
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef
+HARDENING := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong \
+	-fstack-clash-protection -fPIE
+
+FLAGS_ := -O2 -g -flto=auto $(HARDENING)
+FLAGS_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_tsan := -O1 -g -fsanitize=thread
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+
+LANGUAGE = -std=c11 -D_GNU_SOURCE -I. $(shell pkg-config --cflags $(LIBRARIES))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FLAGS_$(VARIANT)) -pthread \
+	$(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(FLAGS_$(VARIANT)) -pthread -pie \
+	-Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(LDFLAGS)
+LIBS = $(shell pkg-config --libs $(LIBRARIES))
+
+SOURCES := $(sort $(wildcard $(foreach dir,base certs cli clients clients/* \
+	core/* gate handlers server,$(dir)/*.c)))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+# Everything but the command line, for test programs to link.
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/obj/cli/%,$(OBJECTS))
+
+.PHONY: all run clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: ## Build build/nodebounds
+	@pkg-config --exists $(LIBRARIES) 2>/dev/null && \
+		command -v $(CC) >/dev/null || scripts/need-packages $(BUILD_PACKAGES)
+	@$(MAKE) $(JOBS) -s $(BINARY)
+
+run: all ## Start the server on 127.0.0.1:8443
+	@exec $(BINARY) serve
+
+clean: ## Remove all that was built or fetched
+	rm -rf build
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile mk/*.mk | expand -t 16
+
+$(BINARY): $(OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+include $(sort $(wildcard mk/*.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,50 @@
+#include "base/file.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "base/utf16.h"
+
+static void convert_to_plain_utf8(struct buffer *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    struct utf16_decoder decoder;
+
+    if (text->len >= 2 && utf16_detect(&decoder, text->bytes)) {
+        struct buffer decoded = { 0 };
+
+        utf16_decode(&decoder, text->bytes, text->len, &decoded);
+        buffer_free(text);
+        *text = decoded;
+    }
+    if (text_starts_with(text->bytes, mark)) {
+        text->len -= strlen(mark);
+        memmove(text->bytes, text->bytes + strlen(mark), text->len + 1);
+    }
+}
+
+bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
+                    struct error *err)
+{
+    char chunk[4096];
+    size_t len;
+    bool ok = true;
+
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL)
+        return error_errno(err, "cannot open %s", path);
+
+    buffer_truncate(out, 0);
+    while (out->len <= max_bytes &&
+           (len = fread(chunk, 1, sizeof chunk, file)) > 0)
+        buffer_append(out, chunk, len);
+    if (ferror(file))
+        ok = error_errno(err, "cannot read %s", path);
+    else if (out->len > max_bytes)
+        ok = error_set(err, ERROR_TOO_LARGE, "%s is larger than %zu bytes",
+                       path, max_bytes);
+    else
+        convert_to_plain_utf8(out);
+    fclose(file);
+    return ok;
+}

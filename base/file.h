@@ -1,0 +1,18 @@
+/* Small text files: policies, secrets, certificates. Not for core/. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/*
+ * Replaces `out` with the file's text as UTF-8 without a byte order mark,
+ * whether it was saved so or as UTF-16. Line endings are left alone.
+ */
+MUST_USE bool file_read_text(const char *path, size_t max_bytes,
+                             struct buffer *out, struct error *err);
+
+#endif

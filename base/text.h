@@ -1,0 +1,46 @@
+/* UTF-8 text, and making other people's text safe to show. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/buffer.h"
+
+#define REPLACEMENT_CHARACTER 0xFFFDU
+
+/* Writes one character and returns its length. */
+size_t utf8_encode(uint32_t character, char out[static 4]);
+
+/*
+ * Reads the character at *text, which must not be the NUL, and moves past it.
+ * A byte that starts no valid character reads as REPLACEMENT_CHARACTER.
+ */
+uint32_t utf8_next(const char **text);
+
+/* The most bytes of `text`, up to `max_bytes`, that are whole characters. */
+size_t utf8_cut(const char *text, size_t max_bytes);
+
+/* False for what moves a cursor, ends a line, hides or reorders text. */
+bool character_is_visible(uint32_t character);
+
+/*
+ * Adds `text` as one line of valid UTF-8 that cannot steer a terminal or close
+ * a code fence: invisible characters and repeated backticks become \uXXXX.
+ */
+void text_add_visible(struct buffer *out, const char *text);
+
+/* NULL equals nothing, not even NULL. */
+static inline bool text_equal(const char *a, const char *b)
+{
+    return a != NULL && b != NULL && strcmp(a, b) == 0;
+}
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return text != NULL && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+#endif

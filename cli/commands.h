@@ -1,0 +1,21 @@
+/* Each command takes argv from its own name on, and returns the exit code. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "base/error.h"
+
+enum exit_code {
+    EXIT_PASS = 0,
+    EXIT_FAIL = 1,
+    EXIT_NOT_CHECKED = 2, /* Wrong usage and failure to start, too. */
+};
+
+int command_check(int argc, char **argv);
+int command_serve(int argc, char **argv);
+int command_rules(int argc, char **argv);
+int command_explain(int argc, char **argv);
+
+/* Prints `err` on standard error and returns EXIT_NOT_CHECKED. */
+int command_fail(const struct error *err);
+
+#endif

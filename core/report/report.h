@@ -1,0 +1,63 @@
+/* Writing a judged plan, or the reason why there is none, for its readers. */
+#ifndef CORE_REPORT_REPORT_H
+#define CORE_REPORT_REPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "core/rules/judgement.h"
+
+enum report_format {
+    REPORT_TEXT,
+    REPORT_JSON,
+    REPORT_MARKDOWN,
+};
+
+/* An unknown name is ERROR_BAD_REQUEST. */
+MUST_USE bool report_format_parse(const char *name, enum report_format *format,
+                                  struct error *err);
+
+struct report_style {
+    enum report_format format;
+    const char *input; /* The plan's name, if the report should give it. */
+    bool verbose;
+    bool colour;
+};
+
+/* Hands out a report in pieces, so that a long one is never held whole. */
+struct report_writer;
+
+/* Borrows `judgement` and `style->input` until it is freed. */
+struct report_writer *report_writer_new(const struct judgement *judgement,
+                                        const struct report_style *style);
+void report_writer_free(struct report_writer *writer);
+
+/* Appends the next few kilobytes. False, adding nothing, after the last. */
+bool report_writer_next(struct report_writer *writer, struct buffer *out);
+
+/* The whole answer for an input that could not be checked. */
+void report_write_error(const struct error *err,
+                        const struct report_style *style, struct buffer *out);
+
+/*
+ * Parts, for a client that has its own frame. The first two are one line of
+ * plain text, without the newline.
+ */
+
+/* "FAIL  1 error, 2 node groups checked" */
+void report_write_headline(const struct judgement *judgement,
+                           struct buffer *out);
+
+/* "ADDRESS: MESSAGE", and with `advice` the fix and the command after it. */
+void report_write_finding_line(const struct judgement *judgement,
+                               const struct finding *finding, bool advice,
+                               struct buffer *out);
+
+/* The message, picture, fix and command, without a heading. */
+void report_write_finding_markdown(const struct judgement *judgement,
+                                   const struct finding *finding,
+                                   struct buffer *out);
+
+#endif

@@ -1,0 +1,44 @@
+/*
+ * One check from start to end: feed, end the input, look up, judge. Used by
+ * one thread at a time. Only check_look_up() waits for anything.
+ */
+#ifndef GATE_CHECK_H
+#define GATE_CHECK_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "core/plan/limits.h"
+#include "core/rules/judgement.h"
+#include "gate/gate.h"
+
+struct check;
+
+/* `workspace` is copied, and may be NULL. check_free() accepts NULL. */
+struct check *check_new(struct gate *gate, const char *workspace);
+void check_free(struct check *check);
+
+/*
+ * `bytes` is the plan as it was saved, compressed or not, and may end anywhere.
+ * A failure, ERROR_BUSY included, releases what was kept and is final: every
+ * later call repeats it.
+ */
+MUST_USE bool check_feed(struct check *check, const char *bytes, size_t len,
+                         struct error *err);
+MUST_USE bool check_end_input(struct check *check, struct error *err);
+
+/* After the input has ended well: whether check_look_up() has work to do. */
+bool check_needs_look_up(const struct check *check);
+
+/*
+ * Asks the cloud, under one deadline or until *cancelled, which may be NULL.
+ * A group left without an answer, here or by not calling this, is a finding.
+ */
+void check_look_up(struct check *check, const atomic_bool *cancelled);
+
+/* Call it once. The result lives as long as the check. */
+const struct judgement *check_judge(struct check *check);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * What all checks share: the policy, the memory budget and the way to the
+ * cloud. Safe to use from any thread.
+ */
+#ifndef GATE_GATE_H
+#define GATE_GATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Strings are copied, and each may be NULL. */
+struct gate_options {
+    const char *policy_path;
+    const char *fail_on; /* Overrides the policy: error, warning or never. */
+    size_t budget_bytes; /* For all unfinished checks together; 0 is no cap. */
+    bool live;
+    const char *live_role;
+    const char *ca_file;
+};
+
+struct gate;
+
+/* Release with gate_free(), which accepts NULL, after the last check. */
+MUST_USE struct gate *gate_new(const struct gate_options *options,
+                               struct error *err);
+void gate_free(struct gate *gate);
+
+/* On failure the policy stays as it was. A judged check keeps its own. */
+MUST_USE bool gate_reload_policy(struct gate *gate, struct error *err);
+
+/* How much of the budget is in use. */
+size_t gate_kept_bytes(struct gate *gate);
+
+#endif
