@@ -1,0 +1,26 @@
+/* A group's sizes, by DescribeNodegroup or DescribeAutoScalingGroups. */
+#ifndef CLIENTS_AWS_DESCRIBE_H
+#define CLIENTS_AWS_DESCRIBE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "clients/aws/arn.h"
+#include "clients/aws/reply.h"
+#include "clients/aws/request.h"
+
+struct aws_sizes {
+    int32_t min, desired, max;
+};
+
+/* Fills in all but the signer. `group` must outlive the request. */
+void aws_describe_write(const struct aws_group *group,
+                        const struct aws_endpoints *endpoints,
+                        struct aws_request *request);
+
+/* Succeeds only with all three sizes of the very group that the ARN names. */
+MUST_USE bool aws_describe_read(const struct aws_group *group,
+                                const struct aws_reply *reply,
+                                struct aws_sizes *sizes, struct error *err);
+
+#endif
