@@ -1,0 +1,25 @@
+ACCEPTANCE_PACKAGES := python3-pytest python3-botocore python3-cryptography \
+	python3-yaml awscli curl git iproute2 openssl util-linux
+
+# Atlantis 0.9.0 is the newest that conda-forge has.
+ACCEPTANCE_TOOLS := terraform=1.15.5 opentofu=1.11.5 \
+	terraform-provider-aws=6.46.0 moto=5.1.22 atlantis=0.9.0
+OFFLINE_PROVIDERS := terraform-provider-google=7.33.0 \
+	terraform-provider-azurerm=4.74.0
+
+ISOLATED = tests/acceptance/loopback-only env NODEBOUNDS_TOOLS=$(TOOLS)
+
+.PHONY: acceptance fixtures acceptance-tools
+
+# ONLY narrows either: a pytest -k expression here, name patterns below.
+acceptance: all acceptance-tools ## Hold predictions against real Terraform and Atlantis
+	$(ISOLATED) $(PYTEST) $(if $(ONLY),-k '$(ONLY)') tests/acceptance
+
+fixtures: acceptance-tools ## Remake tests/fixtures with the real providers
+	@scripts/need-tools $(TOOLS)/offline-providers $(OFFLINE_PROVIDERS)
+	$(ISOLATED) PYTHONPATH=tests $(PYTHON) -B -m acceptance.make_fixtures \
+		$(ONLY:%='%')
+
+acceptance-tools:
+	@scripts/need-packages $(ACCEPTANCE_PACKAGES)
+	@scripts/need-tools $(TOOLS)/acceptance $(ACCEPTANCE_TOOLS)
