@@ -91,3 +91,13 @@ void text_add_visible(struct buffer *out, const char *text)
             buffer_append(out, bytes, utf8_encode(character, bytes));
     }
 }
+
+void text_add_camel_case(struct buffer *out, const char *snake_case)
+{
+    for (const char *c = snake_case; *c != '\0'; c++) {
+        if (*c == '_' && c[1] >= 'a' && c[1] <= 'z')
+            buffer_add_char(out, (char)(*++c - 'a' + 'A'));
+        else
+            buffer_add_char(out, *c);
+    }
+}

@@ -32,6 +32,9 @@ bool character_is_visible(uint32_t character);
  */
 void text_add_visible(struct buffer *out, const char *text);
 
+/* Adds `min_size` as `minSize`. */
+void text_add_camel_case(struct buffer *out, const char *snake_case);
+
 /* NULL equals nothing, not even NULL. */
 static inline bool text_equal(const char *a, const char *b)
 {

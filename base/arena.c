@@ -1,0 +1,78 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+#define BLOCK_BYTES (32 * KIB)
+
+struct arena_block {
+    struct arena_block *previous;
+    size_t used_before;
+    size_t capacity;
+    char bytes[];
+};
+
+void arena_grow(struct arena *arena, size_t bytes)
+{
+    struct arena_block *block = arena->spare;
+
+    if (block != NULL && block->capacity >= bytes) {
+        arena->spare = NULL;
+    } else {
+        size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+
+        block = xmalloc(sizeof *block + capacity);
+        block->capacity = capacity;
+    }
+    block->previous = arena->block;
+    block->used_before = arena->used;
+    arena->block = block;
+    arena->next = block->bytes;
+    arena->room = block->capacity;
+}
+
+void *arena_zeroed(struct arena *arena, size_t bytes)
+{
+    return memset(arena_alloc(arena, bytes), 0, bytes);
+}
+
+char *arena_text(struct arena *arena, const char *text, size_t len)
+{
+    char *copy = arena_alloc(arena, len + 1);
+
+    memcpy(copy, text, len);
+    copy[len] = '\0';
+    return copy;
+}
+
+void arena_rewind(struct arena *arena, size_t mark)
+{
+    struct arena_block *block = arena->block;
+
+    /* One block is kept, or rewinding across its edge would thrash malloc. */
+    while (block != NULL && block->used_before > mark) {
+        free(arena->spare);
+        arena->spare = block;
+        block = block->previous;
+    }
+    arena->block = block;
+    arena->used = mark;
+    if (block != NULL) {
+        arena->next = block->bytes + (mark - block->used_before);
+        arena->room = block->capacity - (mark - block->used_before);
+    }
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->block != NULL) {
+        struct arena_block *previous = arena->block->previous;
+
+        free(arena->block);
+        arena->block = previous;
+    }
+    free(arena->spare);
+    *arena = (struct arena){ 0 };
+}

@@ -1,0 +1,44 @@
+/* Many small allocations that are released together. Start from `{ 0 }`. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <stddef.h>
+
+#include "base/alloc.h"
+
+struct arena_block;
+
+struct arena {
+    struct arena_block *block;
+    struct arena_block *spare;
+    char *next;
+    size_t room;
+    size_t used; /* Handed out so far, and the mark for arena_rewind(). */
+};
+
+void arena_grow(struct arena *arena, size_t bytes);
+
+/* Uninitialised, and aligned for pointers and 64-bit numbers. */
+NEVER_NULL static inline void *arena_alloc(struct arena *arena, size_t bytes)
+{
+    bytes = (bytes + 7) & ~(size_t)7;
+    if (bytes >= arena->room)
+        arena_grow(arena, bytes);
+
+    char *memory = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    arena->used += bytes;
+    return memory;
+}
+
+NEVER_NULL void *arena_zeroed(struct arena *arena, size_t bytes);
+
+/* A copy of `len` bytes with a NUL after them. */
+NEVER_NULL char *arena_text(struct arena *arena, const char *text, size_t len);
+
+/* Releases what was allocated since `arena->used` was `mark`. */
+void arena_rewind(struct arena *arena, size_t mark);
+void arena_free(struct arena *arena);
+
+#endif

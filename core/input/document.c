@@ -1,0 +1,99 @@
+#include "core/input/document.h"
+
+#include "core/input/bytes.h"
+
+static const struct opening {
+    const char *text;
+    bool ignores_line;
+    const char *refusal;
+} openings[] = {
+    { "\xEF\xBB\xBF", false, NULL },
+    { "[command]", true, NULL },
+    { "::", true, NULL },
+    { "PK\x03\x04", false, "this is a binary plan file, not its JSON" },
+};
+
+static bool refuse_word(const struct document *document, struct error *err)
+{
+    if (picker_is_complete(document->picker))
+        return error_set(err, ERROR_MALFORMED,
+                         "malformed JSON at byte %zu: more follows the end "
+                         "of the plan",
+                         document->offset - document->word_len);
+    if (document->word[0] == '[')
+        return error_set(err, ERROR_NOT_A_PLAN,
+                         "this starts like a JSON array, and a plan is an "
+                         "object");
+    return error_set(err, ERROR_NOT_A_PLAN,
+                     "this is not JSON: it may be the human-readable text of "
+                     "a plan, or have log lines before it");
+}
+
+/* Takes one byte from outside the object. */
+static bool read_word(struct document *document, char byte, struct error *err)
+{
+    document->offset++;
+    if (document->word_len == 0 && is_space(byte))
+        return true;
+    document->word[document->word_len++] = byte;
+
+    for (size_t i = 0; i < ARRAY_LEN(openings); i++) {
+        const struct opening *opening = &openings[i];
+        size_t len = strlen(opening->text);
+
+        if (document->word_len > len ||
+            memcmp(document->word, opening->text, document->word_len) != 0)
+            continue;
+        if (document->word_len < len)
+            return true;
+        if (opening->refusal != NULL)
+            return error_set(err, ERROR_NOT_A_PLAN, "%s", opening->refusal);
+        document->in_ignored_line = opening->ignores_line;
+        document->word_len = 0;
+        return true;
+    }
+    return refuse_word(document, err);
+}
+
+bool document_feed(struct document *document, const char *bytes, size_t len,
+                   struct error *err)
+{
+    while (len > 0) {
+        size_t used = 1;
+
+        if (document->in_object) {
+            if (!picker_feed(document->picker, bytes, len, document->offset,
+                             &used, err))
+                return false;
+            document->in_object = !picker_is_complete(document->picker);
+            document->offset += used;
+        } else if (document->in_ignored_line) {
+            const char *newline = memchr(bytes, '\n', len);
+
+            used = newline != NULL ? (size_t)(newline - bytes) : len;
+            document->in_ignored_line = newline == NULL;
+            document->offset += used;
+        } else if (*bytes == '{' && document->word_len == 0 &&
+                   !picker_is_complete(document->picker)) {
+            document->in_object = true;
+            used = 0;
+        } else if (!read_word(document, *bytes, err)) {
+            return false;
+        }
+        bytes += used;
+        len -= used;
+    }
+    return true;
+}
+
+bool document_finish(struct document *document, struct error *err)
+{
+    if (document->word_len > 0)
+        return refuse_word(document, err);
+    if (document->in_object)
+        return error_set(err, ERROR_MALFORMED,
+                         "the JSON is cut off after %zu bytes",
+                         document->offset);
+    return picker_is_complete(document->picker) ||
+           error_set(err, ERROR_NOT_A_PLAN, "the input is empty");
+}

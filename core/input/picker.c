@@ -1,0 +1,247 @@
+#include "core/input/picker.h"
+
+#include <stdlib.h>
+
+#include "core/input/scanner.h"
+
+/* An object or array that is open. */
+struct frame {
+    const struct shape *shape;
+    struct value *value;
+    struct value **tail;
+    size_t mark;         /* Of the scratch memory, before the value. */
+    struct frame *owner; /* The innermost with a `take`, maybe this one. */
+    struct pick pick;    /* Of an owner. */
+    bool unwanted;       /* Its `sift` said so. */
+};
+
+struct picker {
+    struct scanner scanner;
+    struct arena scratch;
+    void *context;
+
+    /* For the value that comes next, in an object or at the start. */
+    const struct shape *member_shape;
+    const char *member_key;
+    size_t member_key_len;
+    size_t member_mark;
+
+    struct frame *top; /* frames[0] stands outside the document. */
+    struct frame frames[SCANNER_MAX_DEPTH + 1];
+};
+
+struct picker *picker_new(const struct shape *root, void *context)
+{
+    struct picker *picker = xmalloc(sizeof *picker);
+
+    /* Frames are set as they open, so that unused ones cost no memory. */
+    memset(picker, 0, offsetof(struct picker, frames) + sizeof(struct frame));
+    picker->context = context;
+    picker->member_shape = root;
+    picker->top = picker->frames;
+    return picker;
+}
+
+void picker_free(struct picker *picker)
+{
+    if (picker == NULL)
+        return;
+    scanner_free(&picker->scanner);
+    arena_free(&picker->scratch);
+    free(picker);
+}
+
+static bool has_room(struct picker *picker)
+{
+    struct frame *owner = picker->top->owner;
+
+    if (picker->scratch.used <= owner->shape->max_bytes)
+        return true;
+    owner->pick.overflowed = true;
+    return false;
+}
+
+/* A member's name is its own copy, so equal pointers mean the same key. */
+static bool is_repeated(struct frame *frame, const char *name)
+{
+    for (struct value *each = frame->value->first; each; each = each->next) {
+        if (each->key == name) {
+            frame->owner->pick.repeated_key = name;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool wants_member(struct picker *picker)
+{
+    const struct scanner *scanner = &picker->scanner;
+    struct frame *frame = picker->top;
+    const struct shape_member *member =
+        shape_find(frame->shape, scanner->text, scanner->len);
+    const struct shape *shape =
+        member != NULL ? member->shape : frame->shape->any_member;
+
+    if (shape == NULL || (frame->unwanted && shape->sift == NULL) ||
+        (!shape->essential && !has_room(picker)))
+        return false;
+    picker->member_shape = shape;
+    picker->member_mark = picker->scratch.used;
+    if (member != NULL) {
+        picker->member_key = member->name;
+        picker->member_key_len = member->name_len;
+        return !is_repeated(frame, member->name);
+    }
+    picker->member_key =
+        arena_text(&picker->scratch, scanner->text, scanner->len);
+    picker->member_key_len = scanner->len;
+    return true;
+}
+
+static bool hand_over(struct picker *picker, const struct shape *shape,
+                      const struct pick *pick, size_t mark, struct error *err)
+{
+    bool ok = shape->take(picker->context, pick, err);
+
+    arena_rewind(&picker->scratch, mark);
+    return ok;
+}
+
+static struct value *new_value(struct picker *picker, enum token token)
+{
+    const struct scanner *scanner = &picker->scanner;
+    struct value *value = arena_alloc(&picker->scratch, sizeof *value);
+
+    *value = (struct value){ .type = (uint8_t)(token - TOKEN_OBJECT) };
+    if (token == TOKEN_STRING || token == TOKEN_NUMBER) {
+        value->text = arena_text(&picker->scratch, scanner->text, scanner->len);
+        value->clipped = scanner->clipped;
+    }
+    return value;
+}
+
+_Static_assert(TOKEN_NULL - TOKEN_OBJECT == VALUE_NULL - VALUE_OBJECT,
+               "new_value() needs tokens and value types in the same order");
+
+static void open_frame(struct picker *picker, const struct shape *shape,
+                       struct value *value, size_t mark)
+{
+    struct frame *parent = picker->top;
+    struct frame *frame = ++picker->top;
+
+    *frame = (struct frame){
+        .shape = shape,
+        .value = value,
+        .tail = &value->first,
+        .mark = mark,
+        .owner = shape->take != NULL ? frame : parent->owner,
+        .pick = { .value = value },
+    };
+}
+
+static bool close_frame(struct picker *picker, struct error *err)
+{
+    struct frame *frame = picker->top--;
+
+    if (frame->owner != frame)
+        return true;
+    if (frame->unwanted && frame->pick.repeated_key == NULL) {
+        arena_rewind(&picker->scratch, frame->mark);
+        return true;
+    }
+    return hand_over(picker, frame->shape, &frame->pick, frame->mark, err);
+}
+
+/* NULL if there is no room for another element. */
+static const struct shape *element_shape(struct picker *picker)
+{
+    const struct shape *list = picker->top->shape;
+
+    if (list->element != NULL && list->element->take != NULL)
+        return list->element;
+    /* An array where an object to take should be is taken empty. */
+    if (list->take != NULL || !has_room(picker))
+        return NULL;
+    return list->element != NULL ? list->element : list;
+}
+
+static bool add_value(struct picker *picker, enum token token,
+                      struct error *err)
+{
+    struct frame *parent = picker->top;
+    bool is_element = value_is(parent->value, VALUE_ARRAY);
+    bool is_container = token == TOKEN_OBJECT || token == TOKEN_ARRAY;
+    const struct shape *shape =
+        is_element ? element_shape(picker) : picker->member_shape;
+    size_t mark = is_element ? picker->scratch.used : picker->member_mark;
+
+    if (shape == NULL) {
+        if (is_container)
+            scanner_skip_container(&picker->scanner);
+        return true;
+    }
+
+    struct value *value = new_value(picker, token);
+    if (!is_element) {
+        value->key = picker->member_key;
+        value->key_len = (uint32_t)picker->member_key_len;
+    }
+    if (shape->begin != NULL)
+        shape->begin(picker->context);
+    if (shape->take == NULL) {
+        *parent->tail = value;
+        parent->tail = &value->next;
+    }
+    if (is_container) {
+        open_frame(picker, shape, value, mark);
+    } else if (shape->take != NULL) {
+        return hand_over(picker, shape, &(struct pick){ .value = value }, mark,
+                         err);
+    } else if (shape->sift != NULL && token == TOKEN_STRING && !is_element) {
+        parent->pick.tag = shape->sift(value->text);
+        parent->unwanted = parent->pick.tag == NULL;
+    }
+    return true;
+}
+
+bool picker_feed(struct picker *picker, const char *bytes, size_t len,
+                 size_t offset, size_t *used, struct error *err)
+{
+    struct scanner *scanner = &picker->scanner;
+    bool ok = true;
+
+    scanner_feed(scanner, bytes, len);
+    while (ok) {
+        enum token token = scanner_next(scanner);
+
+        if (token == TOKEN_KEY) {
+            if (!wants_member(picker))
+                scanner_skip_value(scanner);
+        } else if (token >= TOKEN_OBJECT) {
+            ok = add_value(picker, token, err);
+        } else if (token == TOKEN_CLOSE) {
+            ok = close_frame(picker, err);
+        } else {
+            *used = (size_t)(scanner->next - bytes);
+            if (token == TOKEN_TOO_DEEP)
+                return error_set(err, ERROR_TOO_DEEP,
+                                 "the JSON passes the limit of %d levels of "
+                                 "nesting at byte %zu",
+                                 SCANNER_MAX_DEPTH, offset + *used);
+            return token == TOKEN_NONE ||
+                   error_set(err, ERROR_MALFORMED, "malformed JSON at byte %zu",
+                             offset + *used);
+        }
+    }
+    return false;
+}
+
+bool picker_is_complete(const struct picker *picker)
+{
+    return picker->scanner.state == COMPLETE;
+}
+
+size_t picker_held_bytes(const struct picker *picker)
+{
+    return picker->scratch.used + picker->scanner.partial.capacity;
+}

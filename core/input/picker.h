@@ -1,0 +1,28 @@
+/* Reads one JSON object in pieces, keeping only what a shape names. */
+#ifndef CORE_INPUT_PICKER_H
+#define CORE_INPUT_PICKER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "core/input/shape.h"
+
+struct picker;
+
+/* `root` must have a `take`. Each hook is given `context`. */
+struct picker *picker_new(const struct shape *root, void *context);
+void picker_free(struct picker *picker);
+
+/*
+ * Sets *used to the bytes read, which are fewer than `len` only if the object
+ * has ended. `offset` is where the piece starts, for error messages. Do not
+ * call it again after a failure.
+ */
+MUST_USE bool picker_feed(struct picker *picker, const char *bytes, size_t len,
+                          size_t offset, size_t *used, struct error *err);
+
+bool picker_is_complete(const struct picker *picker);
+size_t picker_held_bytes(const struct picker *picker);
+
+#endif

@@ -1,0 +1,104 @@
+/*
+ * A validating JSON scanner that is fed in pieces and keeps no more than one
+ * token. It reads one object or array, and stops after its last byte.
+ */
+#ifndef CORE_INPUT_SCANNER_H
+#define CORE_INPUT_SCANNER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+
+#define SCANNER_MAX_DEPTH 512
+#define SCANNER_MAX_TEXT (64 * KIB)
+
+enum token {
+    TOKEN_NONE, /* The piece is used up, or the document is complete. */
+    TOKEN_MALFORMED,
+    TOKEN_TOO_DEEP,
+    TOKEN_KEY,
+    TOKEN_CLOSE,
+    TOKEN_OBJECT,
+    TOKEN_ARRAY,
+    TOKEN_STRING,
+    TOKEN_NUMBER,
+    TOKEN_TRUE,
+    TOKEN_FALSE,
+    TOKEN_NULL,
+};
+
+enum scanner_state {
+    EXPECT_VALUE,
+    EXPECT_FIRST_VALUE,
+    EXPECT_KEY,
+    EXPECT_FIRST_KEY,
+    EXPECT_COLON,
+    EXPECT_SEPARATOR,
+    IN_STRING,
+    IN_ESCAPE,
+    IN_UNICODE_ESCAPE,
+    IN_CHARACTER,
+    IN_NUMBER,
+    IN_LITERAL,
+    COMPLETE,
+};
+
+/* Start from `{ 0 }`; release with scanner_free(). */
+struct scanner {
+    /* The piece that is being read. After a fault, `next` is at its cause. */
+    const char *next, *end;
+
+    /*
+     * A key, string or number, valid until the next call and without a NUL at
+     * the end. It is UTF-8, with U+FFFD for \u0000 and for lone surrogates.
+     */
+    const char *text;
+    size_t len;
+    bool clipped; /* Cut short at about SCANNER_MAX_TEXT. */
+
+    /* The rest belongs to scanner.c and skim.c. */
+    enum scanner_state state;
+    size_t depth;
+    bool skipping;
+    size_t skip_depth; /* Skipping ends with a value at this depth. */
+    bool in_key;
+    struct buffer partial; /* A token with escapes, or in several pieces. */
+    const char *literal;   /* What remains of true, false or null. */
+    enum token literal_token;
+    unsigned number_part;
+    unsigned bytes_left; /* Of a character or a \u escape. */
+    unsigned char lowest, highest; /* For the next byte of a character. */
+    uint32_t code_unit, high_surrogate;
+    char closers[SCANNER_MAX_DEPTH + 1]; /* By depth: '}' or ']'. */
+};
+
+/* Borrows the piece until scanner_next() returns TOKEN_NONE. */
+static inline void scanner_feed(struct scanner *scanner, const char *bytes,
+                                size_t len)
+{
+    scanner->next = bytes;
+    scanner->end = bytes + len;
+}
+
+/* Do not call it again after a fault. */
+enum token scanner_next(struct scanner *scanner);
+
+/* After TOKEN_KEY: validates its value, but gives no tokens for it. */
+static inline void scanner_skip_value(struct scanner *scanner)
+{
+    scanner->skipping = true;
+    scanner->skip_depth = scanner->depth;
+}
+
+/* Likewise for the rest of the open container, its TOKEN_CLOSE included. */
+static inline void scanner_skip_container(struct scanner *scanner)
+{
+    scanner->skipping = true;
+    scanner->skip_depth = scanner->depth - 1;
+}
+
+void scanner_free(struct scanner *scanner);
+
+#endif

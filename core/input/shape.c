@@ -1,0 +1,97 @@
+#include "core/input/shape.h"
+
+#include "base/text.h"
+
+enum path_style {
+    PATH_PLAIN,
+    PATH_ESSENTIAL,
+    PATH_CAMEL_CASE,
+};
+
+struct shape *shape_new(struct arena *arena)
+{
+    return arena_zeroed(arena, sizeof(struct shape));
+}
+
+static void add_member(struct arena *arena, struct shape *shape,
+                       const char *key, const char *name, struct shape *child)
+{
+    struct shape_member *member = arena_alloc(arena, sizeof *member);
+    size_t bucket = shape_bucket(key, strlen(key));
+
+    *member = (struct shape_member){ .key = key,
+                                     .name = name,
+                                     .len = strlen(key),
+                                     .name_len = strlen(name),
+                                     .shape = child,
+                                     .next = shape->buckets[bucket] };
+    shape->buckets[bucket] = member;
+}
+
+void shape_link(struct arena *arena, struct shape *shape, const char *key,
+                struct shape *member)
+{
+    add_member(arena, shape, key, key, member);
+}
+
+static struct shape *add_step(struct arena *arena, struct shape *shape,
+                              const char *name, enum path_style style)
+{
+    struct shape **wildcard = strcmp(name, "*") == 0    ? &shape->any_member
+                              : strcmp(name, "[]") == 0 ? &shape->element
+                                                        : NULL;
+    const char *key = name;
+
+    if (wildcard != NULL) {
+        if (*wildcard == NULL)
+            *wildcard = shape_new(arena);
+        return *wildcard;
+    }
+    if (style == PATH_CAMEL_CASE) {
+        struct buffer spelling = { 0 };
+
+        text_add_camel_case(&spelling, name);
+        key = arena_text(arena, buffer_text(&spelling), spelling.len);
+        buffer_free(&spelling);
+    }
+
+    const struct shape_member *known = shape_find(shape, key, strlen(key));
+    if (known != NULL)
+        return known->shape;
+
+    struct shape *child = shape_new(arena);
+    add_member(arena, shape, key, name, child);
+    return child;
+}
+
+static struct shape *add_path(struct arena *arena, struct shape *shape,
+                              const char *path, enum path_style style)
+{
+    for (;;) {
+        size_t len = path_step(path);
+
+        shape = add_step(arena, shape, arena_text(arena, path, len), style);
+        shape->essential |= style == PATH_ESSENTIAL;
+        if (path[len] == '\0')
+            return shape;
+        path += len + 1;
+    }
+}
+
+struct shape *shape_add(struct arena *arena, struct shape *shape,
+                        const char *path)
+{
+    return add_path(arena, shape, path, PATH_PLAIN);
+}
+
+struct shape *shape_add_essential(struct arena *arena, struct shape *shape,
+                                  const char *path)
+{
+    return add_path(arena, shape, path, PATH_ESSENTIAL);
+}
+
+struct shape *shape_add_camel_case(struct arena *arena, struct shape *shape,
+                                   const char *path)
+{
+    return add_path(arena, shape, path, PATH_CAMEL_CASE);
+}

@@ -1,0 +1,94 @@
+/* Says which fields of a JSON document the picker keeps, and who gets them. */
+#ifndef CORE_INPUT_SHAPE_H
+#define CORE_INPUT_SHAPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "core/input/value.h"
+
+/* A finished value, lent to its shape's `take`. */
+struct pick {
+    struct value *value;
+    const char *repeated_key; /* A kept key that it holds twice. */
+    bool overflowed;          /* It outgrew `max_bytes`, and has gaps. */
+    const void *tag;          /* What `sift` made of it. */
+};
+
+struct shape_member {
+    const char *key;  /* In the document. */
+    const char *name; /* In the value. */
+    size_t len, name_len;
+    struct shape *shape;
+    struct shape_member *next;
+};
+
+#define SHAPE_BUCKETS 32
+
+struct shape {
+    struct shape_member *buckets[SHAPE_BUCKETS];
+    struct shape *any_member; /* For the keys that are not named. */
+    struct shape *element;    /* Without it, elements have this same shape. */
+
+    /*
+     * With `take`, a value is handed over when it ends and then forgotten, so
+     * a list of them needs the memory of one. `begin` comes first, if set.
+     */
+    void (*begin)(void *context);
+    bool (*take)(void *context, const struct pick *pick, struct error *err);
+    size_t max_bytes; /* What the picker may hold in all, inside this value. */
+
+    /*
+     * For the string that tells what its object is. NULL means that no one
+     * wants the object: the rest of it is only validated.
+     */
+    const void *(*sift)(const char *text);
+
+    bool essential; /* Kept even past `max_bytes`. */
+};
+
+/* Shapes live as long as `arena`, and are read-only once built. */
+struct shape *shape_new(struct arena *arena);
+
+/*
+ * Adds keys joined by dots, where `*` is any key and `[]` is each element, and
+ * returns the last one's shape.
+ */
+struct shape *shape_add(struct arena *arena, struct shape *shape,
+                        const char *path);
+
+/* The same, for a path whose every step is essential. */
+struct shape *shape_add_essential(struct arena *arena, struct shape *shape,
+                                  const char *path);
+
+/* The same, for a document that spells `min_size` as `minSize`. */
+struct shape *shape_add_camel_case(struct arena *arena, struct shape *shape,
+                                   const char *path);
+
+/* Gives a key a shape that exists already, to share it or to recurse. */
+void shape_link(struct arena *arena, struct shape *shape, const char *key,
+                struct shape *member);
+
+static inline size_t shape_bucket(const char *key, size_t len)
+{
+    return len == 0 ? 0
+                    : (len * 7 + (unsigned char)key[0] +
+                       (size_t)(unsigned char)key[len - 1] * 3) %
+                          SHAPE_BUCKETS;
+}
+
+static inline const struct shape_member *
+shape_find(const struct shape *shape, const char *key, size_t len)
+{
+    const struct shape_member *member = shape->buckets[shape_bucket(key, len)];
+
+    while (member != NULL &&
+           (member->len != len || memcmp(member->key, key, len) != 0))
+        member = member->next;
+    return member;
+}
+
+#endif

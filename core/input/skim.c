@@ -1,0 +1,145 @@
+#include "core/input/skim.h"
+
+#include <string.h>
+
+#include "core/input/bytes.h"
+
+/* Enough to read "false" and the byte after it without looking at the end. */
+#define LOOKAHEAD 8
+
+/* Past a number that is only digits, or NULL. */
+static const char *past_integer(const char *next, const char *limit)
+{
+    if (*next++ != '0') {
+        while (next < limit && is_digit(*next))
+            next++;
+    }
+    return is_digit(*next) || *next == '.' || (*next | 0x20) == 'e' ? NULL
+                                                                    : next;
+}
+
+/*
+ * Nearly every byte of a large plan passes through here. The states are labels
+ * and not cases, so that each has branches of its own for the processor to
+ * predict: the shape of a plan repeats.
+ */
+void skim(struct scanner *scanner)
+{
+    if (scanner->end - scanner->next <= LOOKAHEAD)
+        return;
+
+    const char *const limit = scanner->end - LOOKAHEAD;
+    const char *next = scanner->next;
+    char *const last = scanner->closers + SCANNER_MAX_DEPTH;
+    char *const outermost = scanner->closers + scanner->skip_depth;
+    char *closer = scanner->closers + scanner->depth;
+    enum scanner_state state = scanner->state;
+
+    switch (state) {
+    case EXPECT_COLON:
+        goto colon;
+    case EXPECT_VALUE:
+        goto value;
+    case EXPECT_SEPARATOR:
+        goto separator;
+    case EXPECT_KEY:
+        goto key;
+    default:
+        return;
+    }
+
+key:
+    state = EXPECT_KEY;
+    if (*next != '"')
+        next = skip_space(next, limit);
+    if (next >= limit || *next != '"')
+        goto out;
+    next = skip_plain(next + 1, limit);
+    if (*next != '"') {
+        scanner->in_key = true;
+        state = IN_STRING;
+        goto out;
+    }
+    next++;
+
+colon:
+    state = EXPECT_COLON;
+    if (*next != ':')
+        goto out;
+    next++;
+
+value:
+    state = EXPECT_VALUE;
+    if (next >= limit)
+        goto out;
+    if (*next == '"') {
+        next = skip_plain(next + 1, limit);
+        if (*next != '"') {
+            scanner->in_key = false;
+            state = IN_STRING;
+            goto out;
+        }
+        next++;
+    } else if (*next == '{' || *next == '[') {
+        /* In ASCII, each closing bracket is two after its opening one. */
+        char closing = (char)(*next + 2);
+
+        if (closer == last)
+            goto out;
+        next = skip_space(next + 1, limit);
+        if (*next != closing) {
+            *++closer = closing;
+            state = closing == '}' ? EXPECT_FIRST_KEY : EXPECT_FIRST_VALUE;
+            if (next >= limit)
+                goto out;
+            if (closing == '}')
+                goto key;
+            goto value;
+        }
+        next++;
+    } else if (memcmp(next, "null", 4) == 0 || memcmp(next, "true", 4) == 0) {
+        next += 4;
+    } else if (memcmp(next, "false", 5) == 0) {
+        next += 5;
+    } else if (is_digit(*next)) {
+        const char *past = past_integer(next, limit);
+
+        if (past == NULL)
+            goto out;
+        next = past;
+    } else if (is_space(*next)) {
+        next = skip_space(next, limit);
+        goto value;
+    } else {
+        goto out;
+    }
+
+separator:
+    state = EXPECT_SEPARATOR;
+    if (closer == outermost) {
+        scanner->skipping = false;
+        goto out;
+    }
+    if (next >= limit)
+        goto out;
+    if (*next == ',') {
+        next++;
+        if (*closer == '}')
+            goto key;
+        goto value;
+    }
+    if (*next == *closer) {
+        next++;
+        closer--;
+        goto separator;
+    }
+    if (is_space(*next)) {
+        next = skip_space(next, limit);
+        goto separator;
+    }
+
+out:
+    scanner->next = next;
+    scanner->depth = (size_t)(closer - scanner->closers);
+    scanner->state = scanner->depth == 0 ? COMPLETE : state;
+}
