@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+{{ include "nodebounds.metadata" (dict "root" .) }}
+data:
+  policy.json: |
+    {{- toPrettyJson .Values.policy | nindent 4 }}
