@@ -1,0 +1,63 @@
+PREFIX ?= /usr/local
+BINDIR = $(PREFIX)/bin
+DOCDIR = $(PREFIX)/share/doc/nodebounds
+MANDIR = $(PREFIX)/share/man
+UNITDIR = $(PREFIX)/lib/systemd/system
+SYSUSERSDIR = $(PREFIX)/lib/sysusers.d
+
+DEB_TREE := build/deb/nodebounds-$(VERSION)
+DEB_PACKAGES := build-essential debhelper
+CONTAINER_PACKAGES := buildah mmdebstrap debian-archive-keyring
+
+.PHONY: build-packages install install-program deb
+.PHONY: image-test chart-test deploy-test install-test
+
+build-packages:
+	@scripts/need-packages $(BUILD_PACKAGES)
+
+install: install-program ## Install under PREFIX (/usr/local), inside DESTDIR
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" deploy/systemd/environment
+	install -D -m 644 deploy/systemd/nodebounds.sysusers \
+		"$(DESTDIR)$(SYSUSERSDIR)/nodebounds.conf"
+	install -D -m 644 -t "$(DESTDIR)$(UNITDIR)" deploy/systemd/nodebounds.service
+	sed -i 's|^ExecStart=/usr/bin|ExecStart=$(BINDIR)|' \
+		"$(DESTDIR)$(UNITDIR)/nodebounds.service"
+
+install-program: all
+	install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(BINARY)
+	install -D -m 644 -t "$(DESTDIR)$(MANDIR)/man1" docs/nodebounds.1
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" LICENSE README.md
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/docs" \
+		$(filter-out %.1,$(wildcard docs/*.*))
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" $(wildcard examples/*.*)
+
+deb: ## Build a Debian package in build/
+	@scripts/need-packages $(BUILD_PACKAGES) $(DEB_PACKAGES)
+	rm -rf build/deb
+	mkdir -p $(DEB_TREE)
+	cp -R $(filter-out build,$(wildcard *)) $(DEB_TREE)
+	cp -R deploy/debian $(DEB_TREE)/debian
+	cp LICENSE $(DEB_TREE)/debian/copyright
+	deploy/debian/write-changelog $(VERSION) >$(DEB_TREE)/debian/changelog
+	cd $(DEB_TREE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign
+	mv build/deb/nodebounds_$(VERSION)_*.deb build/
+
+image-test: test-packages ## Build the image and check a plan through it (as root)
+	@scripts/need-packages $(CONTAINER_PACKAGES)
+	$(PYTEST) tests/deploy/test_image.py
+
+install-test: test-packages ## Install a fresh clone both ways, and use it (as root)
+	@scripts/need-packages $(CONTAINER_PACKAGES) $(DEB_PACKAGES) git lintian mandoc
+	$(PYTEST) tests/deploy/test_install.py
+
+chart-test: test-packages all ## Check the Helm chart, and run what it renders
+	@scripts/need-tools $(TOOLS)/helm kubernetes-helm=4.2.0
+	@scripts/need-tools $(TOOLS)/kubernetes kubernetes-server=1.34.3 etcd=3.4.16
+	PATH="$(TOOLS)/helm/bin:$(TOOLS)/kubernetes/bin:$$PATH" \
+		$(PYTEST) tests/deploy/test_chart*.py
+
+deploy-test: test-packages all ## Check the Terraform module and the systemd unit
+	@scripts/need-packages systemd strace procps
+	@scripts/need-tools $(TOOLS)/terraform terraform=1.15.5
+	PATH="$(TOOLS)/terraform/bin:$$PATH" \
+		$(PYTEST) tests/deploy/test_terraform_module.py tests/deploy/test_systemd_unit.py
