@@ -17,18 +17,22 @@ class Stage:
     def __init__(self, home, env, cloud=None):
         self.aws = cloud
         self.terraform = None
+        self.env = env
         self._home = home
-        self._env = env
         self._deployed = {}
 
-    def play(self, scenario):
-        """Gives the plan's JSON."""
+    def prepare(self, scenario):
+        """Plays the history, and leaves the planning to the caller."""
         directory = Path(tempfile.mkdtemp(prefix=f"{scenario.name}-", dir=self._home))
-        self.terraform = Terraform(scenario.program, directory, self._env)
+        self.terraform = Terraform(scenario.program, directory, self.env)
         if self.aws:
             self.aws.reset()
         for step in scenario.history:
             step(self)
+
+    def play(self, scenario):
+        """Gives the plan's JSON."""
+        self.prepare(scenario)
         self.terraform.write(scenario.config)
         return self.terraform.plan(*scenario.flags, may_fail="plan-errored" in scenario.rules)
 

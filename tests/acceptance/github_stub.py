@@ -1,0 +1,77 @@
+"""As much of GitHub as Atlantis needs: one pull request, its comments and its commit statuses."""
+
+import json
+import subprocess
+from urllib.parse import urlsplit
+
+from acceptance import sandbox
+
+REPOSITORY = "acme/infra"
+API = f"/api/v3/repos/{REPOSITORY}"
+USER = {"login": "author"}
+
+
+class GitHub:
+    def __init__(self, home):
+        self.host = None
+        self.comments = []
+        self.statuses = {}
+        self._home = home
+        self._repository = home / "origin"
+        self._files = []
+        self._head = None
+
+    def open_pull_request(self, files):
+        """Commits the files to a local repository, which git then takes for the remote one."""
+        for name, text in files.items():
+            path = self._repository / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        self._git("init", "--initial-branch", "change")
+        self._git("add", ".")
+        self._git("-c", "user.name=Test", "-c", "user.email=test@localhost", "commit", "-m", "Test")
+        remote = f"https://atlantis:unused@{self.host}/{REPOSITORY}.git"
+        self._git("config", "--global", f"url.{self._repository.as_uri()}.insteadOf", remote)
+        self._files = list(files)
+        self._head = self._git("rev-parse", "HEAD")
+        return "pull_request", self._event("opened", pull_request=self._pull(), sender=USER)
+
+    def comment(self, text):
+        comment = {"body": text, "user": USER}
+        return "issue_comment", self._event("created", issue={"number": 1}, comment=comment)
+
+    def answer(self, method, target, body):
+        match method, urlsplit(target).path.removeprefix(API).split("/")[1:]:
+            case "GET", ["pulls", "1"]:
+                return 200, self._pull(), {}
+            case "GET", ["pulls", "1", "files"]:
+                return 200, [{"filename": name, "status": "modified"} for name in self._files], {}
+            case "POST", ["statuses", self._head]:
+                status = json.loads(body)
+                self.statuses[status["context"]] = status["state"]
+                return 201, {}, {}
+            case "POST", ["issues", "1", "comments"]:
+                self.comments.append(json.loads(body)["body"])
+                return 201, {}, {}
+        return 404, {"message": "Not Found"}, {}
+
+    def _git(self, *arguments):
+        env = sandbox.environment(self._home)
+        command = ["git", "-C", self._repository, *arguments]
+        return subprocess.check_output(command, env=env, text=True).strip()
+
+    def _repository_object(self):
+        return {"full_name": REPOSITORY, "clone_url": f"https://{self.host}/{REPOSITORY}.git"}
+
+    def _event(self, action, **members):
+        return {"action": action, "repository": self._repository_object(), **members}
+
+    def _pull(self):
+        return {
+            "number": 1,
+            "state": "open",
+            "html_url": f"https://{self.host}/{REPOSITORY}/pull/1",
+            "user": USER,
+            "head": {"sha": self._head, "ref": "change", "repo": self._repository_object()},
+            "base": {"ref": "main", "repo": self._repository_object()},
+        }
