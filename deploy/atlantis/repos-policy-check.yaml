@@ -1,0 +1,31 @@
+# Server-side config for Atlantis v0.26 and later, where an owner may override
+# a refusal with `atlantis approve_policies`:
+#   atlantis server --enable-policy-checks --repo-config repos-policy-check.yaml
+repos:
+  - id: /.*/
+    workflow: nodebounds
+    policy_check: true
+    custom_policy_check: true
+    # A pull request that could choose its workflow could drop the check.
+    allowed_overrides: []
+    allow_custom_workflows: false
+
+policies:
+  owners:
+    users:
+      - replace-with-a-user-name
+  policy_sets:
+    # Atlantis requires a path, and a custom check does not read it.
+    - name: nodebounds
+      path: /dev/null
+      source: local
+
+workflows:
+  nodebounds:
+    policy_check:
+      steps:
+        # Atlantis judges the text, so this must be the only step that prints,
+        # and must say FAIL even when the client is missing.
+        - run: >-
+            nodebounds-atlantis --policy-check 2>/dev/null ||
+            echo "FAIL  nodebounds-atlantis did not run"
