@@ -192,7 +192,9 @@ static bool add_value(struct picker *picker, enum token token,
         *parent->tail = value;
         parent->tail = &value->next;
     }
-    if (is_container) {
+    if (is_container && shape->hollow)
+        scanner_skip_container(&picker->scanner);
+    if (is_container && !shape->hollow) {
         open_frame(picker, shape, value, mark);
     } else if (shape->take != NULL) {
         return hand_over(picker, shape, &(struct pick){ .value = value }, mark,

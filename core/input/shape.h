@@ -48,6 +48,7 @@ struct shape {
     const void *(*sift)(const char *text);
 
     bool essential; /* Kept even past `max_bytes`. */
+    bool hollow;    /* An object or array is kept without its contents. */
 };
 
 /* Shapes live as long as `arena`, and are read-only once built. */

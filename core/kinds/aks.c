@@ -1,0 +1,256 @@
+/*
+ * AKS node pools. AKS accepts a bound that passes the live count, but the
+ * provider has checks of its own that run only at apply.
+ */
+#include "base/text.h"
+#include "core/kinds/kind.h"
+
+enum trait {
+    DEFAULT_POOL = 1 << 0,
+    SYSTEM_POOL = 1 << 1,
+    SWITCH_UNKNOWN = 1 << 2,
+};
+
+static const char *const pool_size_paths[] = {
+    "min_count",
+    "node_count",
+    "max_count",
+};
+
+static const char *const default_pool_size_paths[] = {
+    "default_node_pool.min_count",
+    "default_node_pool.node_count",
+    "default_node_pool.max_count",
+};
+
+static const char *const pool_fields[] = {
+    "name",    "kubernetes_cluster_id", "mode",
+    "vm_size", "auto_scaling_enabled",  "enable_auto_scaling",
+    NULL,
+};
+
+static const char *const cluster_fields[] = {
+    "id",
+    "name",
+    "resource_group_name",
+    "default_node_pool.name",
+    "default_node_pool.vm_size",
+    "default_node_pool.auto_scaling_enabled",
+    "default_node_pool.enable_auto_scaling",
+    NULL,
+};
+
+static const struct refusal bounds_without_switch = {
+    "min_count or max_count is set while autoscaling is off",
+    "Set both to null, or turn autoscaling on.",
+};
+static const struct refusal bounds_missing = {
+    "autoscaling is on, and min_count or max_count is missing",
+    "Set both, with max_count above 0, or turn autoscaling off.",
+};
+static const struct refusal count_outside_bounds = {
+    "the default pool's node_count is outside min_count and max_count",
+    "Remove node_count, so that the pool starts at its minimum.",
+};
+static const struct refusal count_changed = {
+    "the default pool's node_count cannot change while autoscaling is on",
+    "Remove node_count, or leave it to the autoscaler:\n"
+    "  lifecycle { ignore_changes = [default_node_pool[0].node_count] }",
+};
+static const struct refusal empty_system_pool = {
+    "a System pool cannot have 0 nodes",
+    "Keep at least one node, or set mode = \"User\".",
+};
+
+static void read_sizes(struct reading *reading, struct field pool,
+                       struct group_state *state)
+{
+    static const char *const switches[] = { "auto_scaling_enabled",
+                                            "enable_auto_scaling" };
+    struct sizes *sizes = &state->sizes;
+
+    state->name = reading_name(reading, pool, "name", state);
+    state->instance_type = reading_text(reading, pool, "vm_size");
+    *sizes = reading_sizes(reading, pool, pool_size_paths);
+    for (size_t i = 0; i < ARRAY_LEN(switches); i++) {
+        state->autoscaled |= field_is_true(pool, switches[i]);
+        if (field_is_unknown(field_get(pool, switches[i])))
+            state->traits |= SWITCH_UNKNOWN;
+    }
+    /* The provider does not tell an unset bound from 0. */
+    if (state->autoscaled) {
+        sizes->min = size_or(sizes->min, size_of(0));
+        return;
+    }
+    if (size_equal(sizes->min, size_of(0)))
+        sizes->min = (struct size){ 0 };
+    if (size_equal(sizes->max, size_of(0)))
+        sizes->max = (struct size){ 0 };
+}
+
+static void read_pool(struct reading *reading, struct field resource)
+{
+    struct group_state *state = reading_add(reading, "azure");
+    const char *id =
+        reading_name(reading, resource, "kubernetes_cluster_id", state);
+
+    state->place.account = reading_segment(reading, id, "subscriptions");
+    state->place.region = reading_segment(reading, id, "resourceGroups");
+    state->place.cluster = reading_segment(reading, id, "managedClusters");
+    if (text_equal(field_text(resource, "mode"), "System"))
+        state->traits = SYSTEM_POOL;
+    read_sizes(reading, resource, state);
+}
+
+static void read_cluster(struct reading *reading, struct field resource,
+                         struct group_state *cluster)
+{
+    const char *id = field_text(resource, "id");
+    struct place *place = &cluster->place;
+
+    place->cloud = plan_intern(reading->plan, "azure");
+    place->account = reading_segment(reading, id, "subscriptions");
+    /* Pools spell the resource group as the id does, which may differ. */
+    place->region = reading_segment(reading, id, "resourceGroups");
+    if (place->region == NULL)
+        place->region = reading_text(reading, resource, "resource_group_name");
+    place->cluster = reading_name(reading, resource, "name", cluster);
+}
+
+static void read_default_pool(struct reading *reading, struct field resource)
+{
+    struct field pool = field_get(resource, "default_node_pool");
+
+    if (value_first(pool.value) == NULL && !field_is_unknown(pool))
+        return;
+
+    struct group_state *state = reading_add(reading, "azure");
+    read_cluster(reading, resource, state);
+    state->traits = DEFAULT_POOL | SYSTEM_POOL;
+    read_sizes(reading, pool, state);
+}
+
+static bool is_zero_or_unset(struct size size)
+{
+    return size.state != SIZE_UNKNOWN && size.nodes == 0;
+}
+
+static const struct refusal *check_settings(const struct change *change,
+                                            bool sends_count)
+{
+    const struct group_state *after = change->after;
+    const struct sizes *sizes = &after->sizes;
+
+    if (after->traits & SWITCH_UNKNOWN)
+        return NULL;
+    if (!after->autoscaled) {
+        if (sizes->min.nodes > 0 || sizes->max.nodes > 0)
+            return &bounds_without_switch;
+        if ((after->traits & SYSTEM_POOL) && sends_count &&
+            size_equal(sizes->desired, size_of(0)))
+            return &empty_system_pool;
+        return NULL;
+    }
+    if (!(after->traits & DEFAULT_POOL))
+        return change->before != NULL && is_zero_or_unset(sizes->max)
+                   ? &bounds_missing
+                   : NULL;
+    if (is_zero_or_unset(sizes->min) || is_zero_or_unset(sizes->max))
+        return &bounds_missing;
+    if (change->before != NULL)
+        return size_differs(change->before->sizes.desired, sizes->desired)
+                   ? &count_changed
+                   : NULL;
+    return sizes->desired.nodes > 0 && faults_of_sizes(sizes) != 0
+               ? &count_outside_bounds
+               : NULL;
+}
+
+static void predict(const struct change *change, struct prediction *prediction)
+{
+    const struct group_state *before = change->before;
+    const struct group_state *after = change->after;
+    struct sizes *result = &prediction->result;
+    bool sends_count =
+        after->sizes.desired.state != SIZE_ABSENT &&
+        (before == NULL ||
+         size_changes(before->sizes.desired, after->sizes.desired));
+
+    *result = after->sizes;
+    if (!sends_count)
+        result->desired = before != NULL ? change->live->desired : size_of(0);
+    prediction->resizes =
+        before != NULL && sizes_change(&before->sizes, &after->sizes);
+    prediction->undecided =
+        sizes_hold_unknown(result) || (after->traits & SWITCH_UNKNOWN);
+
+    if (size_above(result->min, result->max)) {
+        prediction->faults = FAULT_MIN_ABOVE_MAX;
+        return;
+    }
+    prediction->settings = check_settings(change, sends_count);
+    if (prediction->settings != NULL)
+        prediction->faults = FAULT_SETTINGS;
+    if ((before == NULL || prediction->resizes) &&
+        size_above(result->min, result->desired))
+        result->desired = result->min;
+}
+
+static void resize(struct command *command, const struct group_state *group,
+                   const struct sizes *sizes)
+{
+    command_add(command, group->autoscaled ? "az aks nodepool update"
+                                           : "az aks nodepool scale");
+    command_add_optional(command, " --subscription ", group->place.account);
+    command_add_name(command, " --resource-group ", group->place.region);
+    command_add_name(command, " --cluster-name ", group->place.cluster);
+    command_add_name(command, " --name ", group->name);
+    if (group->autoscaled) {
+        command_add(command, " --update-cluster-autoscaler");
+        command_add_size(command, " --min-count ", sizes->min);
+        command_add_size(command, " --max-count ", sizes->max);
+    } else {
+        command_add_size(command, " --node-count ", sizes->desired);
+    }
+}
+
+/* As in Standard_D4s_v5. */
+static bool weigh(const char *instance_type, struct buffer *family,
+                  double *weight)
+{
+    return weigh_by_cores(instance_type, strpbrk(instance_type, "0123456789"),
+                          family, weight);
+}
+
+static const struct resource_type types[] = {
+    {
+        .terraform = "azurerm_kubernetes_cluster_node_pool",
+        .fields = pool_fields,
+        .read = read_pool,
+        .size_paths = pool_size_paths,
+        .ignore_desired = "node_count",
+    },
+    {
+        .terraform = "azurerm_kubernetes_cluster",
+        .fields = cluster_fields,
+        .read = read_default_pool,
+        .size_paths = default_pool_size_paths,
+        .ignore_desired = "default_node_pool[0].node_count",
+        .read_cluster = read_cluster,
+    },
+};
+
+const struct kind kind_aks = {
+    .id = "aks",
+    .service = "AKS",
+    .types = types,
+    .type_count = ARRAY_LEN(types),
+    .predict = predict,
+    .resize = resize,
+    .weigh = weigh,
+    .when_min_passes_live = "AKS grows the pool to the minimum.",
+    .when_max_passes_live = "AKS removes no nodes for that: the pool stays "
+                            "above it until the autoscaler finds some idle.",
+    .when_shrinking = "AKS cordons and drains the nodes that it removes.",
+    .computes_desired = true,
+};

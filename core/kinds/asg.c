@@ -1,0 +1,229 @@
+/*
+ * Auto Scaling groups. Only the sizes that change are sent, and AWS pulls a
+ * desired capacity that it was not sent into the new bounds.
+ */
+#include "base/text.h"
+#include "core/kinds/kind.h"
+
+#define OVERRIDES "mixed_instances_policy.launch_template.override"
+
+static const char *const size_paths[] = {
+    "min_size",
+    "desired_capacity",
+    "max_size",
+};
+
+/* Pulumi, and the AWS provider before version 5, list the tags as `tags`. */
+static const char *const group_fields[] = {
+    "arn",
+    "region",
+    "name",
+    "service_linked_role_arn",
+    "desired_capacity_type",
+    "tag.key",
+    "tag.value",
+    "tags.key",
+    "tags.value",
+    (OVERRIDES ".weighted_capacity"),
+    (OVERRIDES ".instance_type"),
+    (OVERRIDES "s.weighted_capacity"),
+    (OVERRIDES "s.instance_type"),
+    NULL,
+};
+
+static const char *const tag_fields[] = {
+    "autoscaling_group_name",
+    "tag.key",
+    NULL,
+};
+
+enum cluster_naming { NAMES_NONE, NAMES_IN_KEY, NAMES_IN_VALUE };
+
+static const struct kubernetes_tag {
+    const char *prefix;
+    enum cluster_naming naming;
+} kubernetes_tags[] = {
+    { "kubernetes.io/cluster/", NAMES_IN_KEY },
+    { "k8s.io/cluster/", NAMES_IN_KEY },
+    { "eks:cluster-name", NAMES_IN_VALUE },
+    { "KubernetesCluster", NAMES_IN_VALUE },
+    { "k8s.io/cluster-autoscaler/enabled", NAMES_NONE },
+    { "k8s.io/cluster-autoscaler/disabled", NAMES_NONE },
+    { "k8s.io/cluster-autoscaler/node-template/", NAMES_NONE },
+    { "k8s.io/cluster-autoscaler/", NAMES_IN_KEY },
+    { "k8s.io/role/", NAMES_NONE },
+    { "eks:nodegroup-name", NAMES_NONE },
+};
+
+static const struct kubernetes_tag *find_kubernetes_tag(const char *key)
+{
+    for (size_t i = 0; i < ARRAY_LEN(kubernetes_tags); i++) {
+        if (text_starts_with(key, kubernetes_tags[i].prefix))
+            return &kubernetes_tags[i];
+    }
+    return NULL;
+}
+
+/* Where tags disagree on the cluster, the one listed first above wins. */
+static void read_tags(struct reading *reading, struct field tags,
+                      struct group_state *state)
+{
+    const struct kubernetes_tag *best = NULL;
+
+    for (struct field tag = field_first(tags); tag.value != NULL;
+         tag = field_next(tag)) {
+        const char *key = field_text(tag, "key");
+        const struct kubernetes_tag *known = find_kubernetes_tag(key);
+
+        if (known == NULL)
+            continue;
+        state->plain = false;
+        state->autoscaler_tags |= is_autoscaler_tag(key);
+        if (known->naming == NAMES_NONE || (best != NULL && best <= known))
+            continue;
+        best = known;
+        state->secret_names |= field_is_sensitive(field_get(tag, "key"));
+        state->place.cluster =
+            known->naming == NAMES_IN_KEY
+                ? plan_intern(reading->plan, key + strlen(known->prefix))
+                : reading_name(reading, tag, "value", state);
+    }
+}
+
+static void read_capacity(struct reading *reading, struct field resource,
+                          struct group_state *state)
+{
+    const char *type = field_text(resource, "desired_capacity_type");
+    const struct value *first = value_first(value_get(resource.value, OVERRIDES));
+
+    if (first == NULL)
+        first = value_first(value_get(resource.value, OVERRIDES "s"));
+    if (first != NULL && first->next == NULL)
+        state->instance_type = plan_intern(
+            reading->plan, value_text(value_get(first, "instance_type")));
+    for (const struct value *each = first; each != NULL; each = each->next) {
+        const char *weight = value_text(value_get(each, "weighted_capacity"));
+
+        if (weight != NULL && weight[0] != '\0' && strcmp(weight, "1") != 0)
+            state->unit = UNIT_WEIGHTS;
+    }
+    if (text_equal(type, "vcpu"))
+        state->unit = UNIT_VCPUS;
+    else if (text_equal(type, "memory-mib"))
+        state->unit = UNIT_MEMORY;
+}
+
+static void read_group(struct reading *reading, struct field resource)
+{
+    struct group_state *state = reading_add(reading, "aws");
+
+    reading_aws_place(reading, resource, "service_linked_role_arn",
+                      &state->place);
+    state->name = reading_name(reading, resource, "name", state);
+    state->sizes = reading_sizes(reading, resource, size_paths);
+    state->plain = true;
+    read_tags(reading, field_get(resource, "tags"), state);
+    read_tags(reading, field_get(resource, "tag"), state);
+    read_capacity(reading, resource, state);
+}
+
+static const char *tagged_group(struct field resource)
+{
+    return is_autoscaler_tag(field_text(resource, "tag.key"))
+               ? field_text(resource, "autoscaling_group_name")
+               : NULL;
+}
+
+static void predict_create(const struct sizes *planned,
+                           struct prediction *prediction)
+{
+    struct sizes *result = &prediction->result;
+
+    *result = *planned;
+    /* The provider leaves a 0 out, as if it were unset. */
+    if (result->desired.state != SIZE_UNKNOWN && result->desired.nodes == 0)
+        result->desired = result->min;
+    prediction->faults = faults_of_sizes(result);
+}
+
+static void predict_update(const struct change *change,
+                           struct prediction *prediction)
+{
+    struct sizes *result = &prediction->result;
+    bool sent[SLOT_COUNT];
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        struct size planned = change->after->sizes.of[slot];
+
+        sent[slot] = planned.state != SIZE_ABSENT &&
+                     size_changes(change->before->sizes.of[slot], planned);
+        result->of[slot] = sent[slot] ? planned : change->live->of[slot];
+        prediction->resizes |= sent[slot];
+    }
+    if (!prediction->resizes)
+        return;
+    if (!sent[SLOT_DESIRED] && size_above(result->min, result->desired))
+        result->desired = result->min;
+    else if (!sent[SLOT_DESIRED] && size_above(result->desired, result->max))
+        result->desired = result->max;
+    prediction->faults = faults_of_sizes(result);
+}
+
+static void predict(const struct change *change, struct prediction *prediction)
+{
+    const struct sizes *result = &prediction->result;
+
+    if (change->before == NULL)
+        predict_create(&change->after->sizes, prediction);
+    else
+        predict_update(change, prediction);
+    prediction->undecided =
+        (change->before == NULL || prediction->resizes) &&
+        (!size_is_known(result->min) || !size_is_known(result->max) ||
+         result->desired.state == SIZE_UNKNOWN);
+}
+
+static void resize(struct command *command, const struct group_state *group,
+                   const struct sizes *sizes)
+{
+    command_add(command, "aws autoscaling update-auto-scaling-group");
+    command_add_optional(command, " --region ", group->place.region);
+    command_add_name(command, " --auto-scaling-group-name ", group->name);
+    command_add_size(command, " --min-size ", sizes->min);
+    command_add_size(command, " --max-size ", sizes->max);
+    command_add_size(command, " --desired-capacity ", sizes->desired);
+}
+
+static const struct resource_type types[] = {
+    {
+        .terraform = "aws_autoscaling_group",
+        .pulumi = "aws:autoscaling/group:Group",
+        .fields = group_fields,
+        .read = read_group,
+        .size_paths = size_paths,
+        .ignore_desired = "desired_capacity",
+    },
+    {
+        .terraform = "aws_autoscaling_group_tag",
+        .pulumi = "aws:autoscaling/tag:Tag",
+        .fields = tag_fields,
+        .tagged_group = tagged_group,
+    },
+};
+
+const struct kind kind_asg = {
+    .id = "asg",
+    .service = "Auto Scaling",
+    .types = types,
+    .type_count = ARRAY_LEN(types),
+    .predict = predict,
+    .resize = resize,
+    .weigh = weigh_ec2_type,
+    .when_min_passes_live = "Auto Scaling grows the group to the minimum.",
+    .when_max_passes_live = "Auto Scaling terminates the instances above it.",
+    .when_shrinking = "Auto Scaling terminates instances without regard to "
+                      "pods or PodDisruptionBudgets, so drain them first.",
+    .live_service = LIVE_AUTO_SCALING,
+    .live_permission = "autoscaling:DescribeAutoScalingGroups",
+    .computes_desired = true,
+};

@@ -1,0 +1,73 @@
+#include "core/kinds/command.h"
+
+#include "base/text.h"
+
+#define NEEDS_NO_QUOTES                                                        \
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:/"
+
+void command_add(struct command *command, const char *words)
+{
+    buffer_add(command->out, words);
+}
+
+/*
+ * Quotes do not stop a name from being read as an option, nor the AWS CLI from
+ * reading file://PATH; and what a report has to escape would paste wrongly.
+ */
+static bool is_safe(const char *name)
+{
+    if (name[0] == '-' || strstr(name, "://") != NULL || strchr(name, '`'))
+        return false;
+    while (*name != '\0') {
+        uint32_t character = utf8_next(&name);
+
+        if (!character_is_visible(character) ||
+            character == REPLACEMENT_CHARACTER)
+            return false;
+    }
+    return true;
+}
+
+static void add_quoted(struct buffer *out, const char *name)
+{
+    buffer_add_char(out, '\'');
+    for (; *name != '\0'; name++) {
+        if (*name == '\'')
+            buffer_add(out, "'\\''");
+        else
+            buffer_add_char(out, *name);
+    }
+    buffer_add_char(out, '\'');
+}
+
+void command_add_name(struct command *command, const char *prefix,
+                      const char *name)
+{
+    if (name == NULL || !is_safe(name)) {
+        command->unusable = true;
+        return;
+    }
+    buffer_add(command->out, prefix);
+    if (name[strspn(name, NEEDS_NO_QUOTES)] == '\0')
+        buffer_add(command->out, name);
+    else
+        add_quoted(command->out, name);
+}
+
+void command_add_optional(struct command *command, const char *prefix,
+                          const char *name)
+{
+    if (name != NULL)
+        command_add_name(command, prefix, name);
+}
+
+void command_add_size(struct command *command, const char *prefix,
+                      struct size size)
+{
+    if (!size_is_shown(size)) {
+        command->unusable = true;
+        return;
+    }
+    buffer_add(command->out, prefix);
+    buffer_add_number(command->out, size.nodes);
+}

@@ -1,0 +1,311 @@
+/*
+ * GKE node pools. Counts are per zone, and bounds per zone or for the pool:
+ * all become totals here. GKE resizes nothing when a bound moves.
+ */
+#include "base/text.h"
+#include "core/kinds/kind.h"
+
+enum trait {
+    TOTAL_BOUNDS = 1 << 0,
+    BOTH_MAXIMA = 1 << 1,
+    BOTH_COUNTS = 1 << 2,
+    COUNT_NOT_READ = 1 << 3,
+};
+
+static const char *const size_paths[] = {
+    "autoscaling.min_node_count",
+    "node_count",
+    "autoscaling.max_node_count",
+};
+
+static const char *const other_size_paths[] = {
+    "autoscaling.total_min_node_count",
+    "initial_node_count",
+    "autoscaling.total_max_node_count",
+};
+
+static const char *const pool_fields[] = {
+    "name",           "cluster",
+    "project",        "location",
+    "node_locations", "node_config.machine_type",
+    "ignore_node_count_changes", NULL,
+};
+
+static const char *const cluster_fields[] = {
+    "name",
+    "project",
+    "location",
+    "node_locations",
+    "enable_autopilot",
+    "initial_node_count",
+    "remove_default_node_pool",
+    "node_config.machine_type",
+    "node_pool.name",
+    "node_pool.node_count",
+    "node_pool.initial_node_count",
+    "node_pool.ignore_node_count_changes",
+    "node_pool.node_locations",
+    "node_pool.node_config.machine_type",
+    "node_pool.autoscaling.min_node_count",
+    "node_pool.autoscaling.max_node_count",
+    "node_pool.autoscaling.total_min_node_count",
+    "node_pool.autoscaling.total_max_node_count",
+    NULL,
+};
+
+static const struct refusal both_counts = {
+    "a new pool cannot have both initial_node_count and node_count",
+    "Keep initial_node_count if the pool autoscales, and node_count if not.",
+};
+static const struct refusal both_maxima = {
+    "max_node_count and total_max_node_count exclude each other",
+    "Set either the per-zone bounds or the total_ ones, and remove the others.",
+};
+
+static uint16_t count_zones(struct field resource)
+{
+    struct field zone = field_first(field_get(resource, "node_locations"));
+    uint16_t count = 0;
+
+    for (; zone.value != NULL && count < UINT16_MAX; zone = field_next(zone))
+        count++;
+    return count;
+}
+
+/* The pair of bounds that is not in use reads back as 0. */
+static void choose_bounds(struct group_state *state, const struct sizes *other)
+{
+    struct sizes *sizes = &state->sizes;
+
+    if (sizes->max.nodes > 0 && other->max.nodes > 0)
+        state->traits |= BOTH_MAXIMA;
+    if (other->max.nodes > 0 ||
+        (other->max.state == SIZE_UNKNOWN && sizes->max.nodes == 0)) {
+        state->traits |= TOTAL_BOUNDS;
+        sizes->min = other->min;
+        sizes->max = other->max;
+    }
+    if (state->autoscaled)
+        sizes->min = size_or(sizes->min, size_of(0));
+}
+
+static void read_sizes(struct reading *reading, struct field pool,
+                       struct group_state *state)
+{
+    struct sizes other = reading_sizes(reading, pool, other_size_paths);
+    struct size *count = &state->sizes.desired;
+
+    state->name = reading_name(reading, pool, "name", state);
+    state->instance_type =
+        reading_text(reading, pool, "node_config.machine_type");
+    state->zones = count_zones(pool);
+    state->sizes = reading_sizes(reading, pool, size_paths);
+    state->autoscaled = value_first(value_get(pool.value, "autoscaling"));
+    choose_bounds(state, &other);
+    if (field_is_true(pool, "ignore_node_count_changes"))
+        state->traits |= COUNT_NOT_READ;
+
+    /* An existing pool always shows both counts. */
+    if (!reading->creates)
+        return;
+    if (count->nodes > 0 && other.desired.nodes > 0)
+        state->traits |= BOTH_COUNTS;
+    if (other.desired.nodes > 0 ||
+        (!size_is_known(*count) && other.desired.state != SIZE_ABSENT))
+        *count = other.desired;
+}
+
+static void read_place(struct reading *reading, struct field resource,
+                       const char *name_path, struct group_state *state)
+{
+    const char *name = reading_name(reading, resource, name_path, state);
+    struct place *place = &state->place;
+
+    place->cloud = plan_intern(reading->plan, "google");
+    place->cluster = reading_segment(reading, name, "clusters");
+    if (place->cluster != NULL) {
+        place->account = reading_segment(reading, name, "projects");
+        place->region = reading_segment(reading, name, "locations");
+    } else {
+        place->cluster = name;
+        place->account = reading_text(reading, resource, "project");
+        place->region = reading_text(reading, resource, "location");
+    }
+}
+
+static void read_pool(struct reading *reading, struct field resource)
+{
+    struct group_state *state = reading_add(reading, "google");
+
+    read_place(reading, resource, "cluster", state);
+    read_sizes(reading, resource, state);
+}
+
+static void read_cluster(struct reading *reading, struct field resource,
+                         struct group_state *cluster)
+{
+    read_place(reading, resource, "name", cluster);
+
+    /* A zonal cluster's node_locations leaves out its own zone. */
+    const char *location = cluster->place.region;
+    size_t len = location != NULL ? strlen(location) : 0;
+    cluster->zones = count_zones(resource);
+    if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
+        cluster->zones++;
+}
+
+/* A new cluster that lists no pools gets this one. */
+static void read_default_pool(struct reading *reading, struct field resource)
+{
+    struct group_state *state = reading_add(reading, "google");
+
+    read_place(reading, resource, "name", state);
+    state->name = plan_intern(reading->plan, "default-pool");
+    state->instance_type =
+        reading_text(reading, resource, "node_config.machine_type");
+    state->sizes.desired = reading_size(reading, resource, "initial_node_count");
+}
+
+static void read_inline_pools(struct reading *reading, struct field resource)
+{
+    struct field pool = field_first(field_get(resource, "node_pool"));
+
+    if (field_is_true(resource, "enable_autopilot"))
+        return;
+    if (pool.value == NULL && reading->creates &&
+        !field_is_true(resource, "remove_default_node_pool"))
+        read_default_pool(reading, resource);
+    for (; pool.value != NULL; pool = field_next(pool)) {
+        struct group_state *state = reading_add(reading, "google");
+
+        read_place(reading, resource, "name", state);
+        read_sizes(reading, pool, state);
+    }
+}
+
+static void scale(struct size *size, uint16_t zones)
+{
+    if (size_is_known(*size))
+        *size = size_derived((int64_t)size->nodes * zones, *size, *size);
+}
+
+static void make_total(struct sizes *sizes, const struct group_state *state)
+{
+    scale(&sizes->desired, state->zones);
+    if (!(state->traits & TOTAL_BOUNDS)) {
+        scale(&sizes->min, state->zones);
+        scale(&sizes->max, state->zones);
+    }
+}
+
+static void settle(struct node_group *group)
+{
+    struct group_state *before = &group->before;
+    struct group_state *after = &group->after;
+    uint16_t usual = group->cluster->zones > 0 ? group->cluster->zones : 1;
+
+    if (before->zones == 0)
+        before->zones = after->zones > 0 ? after->zones : usual;
+    if (after->zones == 0)
+        after->zones = before->zones;
+    /* initial_node_count does not claim to be the size of a running pool. */
+    if (group->configured.alternative[SLOT_DESIRED])
+        group->configured.sizes.desired = (struct size){ 0 };
+    if ((before->traits & COUNT_NOT_READ) &&
+        !size_differs(before->sizes.desired, after->sizes.desired)) {
+        before->sizes.desired = (struct size){ 0 };
+        if (!group_is_created(group))
+            after->sizes.desired = (struct size){ 0 };
+    }
+    make_total(&before->sizes, before);
+    make_total(&group->stored, before);
+    make_total(&after->sizes, after);
+    make_total(&group->configured.sizes, after);
+}
+
+static void predict(const struct change *change, struct prediction *prediction)
+{
+    const struct group_state *before = change->before;
+    const struct group_state *after = change->after;
+    struct sizes *result = &prediction->result;
+
+    *result = after->sizes;
+    result->desired = size_or(
+        result->desired, before != NULL ? change->live->desired : size_of(0));
+    prediction->resizes =
+        before != NULL && sizes_change(&before->sizes, &after->sizes);
+    prediction->undecided = sizes_hold_unknown(result);
+
+    if (before != NULL && !prediction->resizes &&
+        before->traits == after->traits)
+        return;
+    if (size_above(result->min, result->max))
+        prediction->faults |= FAULT_MIN_ABOVE_MAX;
+    if (after->traits & (BOTH_MAXIMA | BOTH_COUNTS)) {
+        prediction->faults |= FAULT_SETTINGS;
+        prediction->settings =
+            (after->traits & BOTH_COUNTS) ? &both_counts : &both_maxima;
+    }
+}
+
+static void resize(struct command *command, const struct group_state *group,
+                   const struct sizes *sizes)
+{
+    struct size per_zone = sizes->desired;
+
+    per_zone.nodes = (int32_t)(((int64_t)per_zone.nodes + group->zones - 1) /
+                               group->zones);
+    command_add_name(command, "gcloud container clusters resize ",
+                     group->place.cluster);
+    command_add_optional(command, " --project ", group->place.account);
+    command_add_name(command, " --location ", group->place.region);
+    command_add_name(command, " --node-pool ", group->name);
+    command_add_size(command, " --num-nodes ", per_zone);
+}
+
+/* As in n2-standard-4. A custom type ends in its memory instead. */
+static bool weigh(const char *instance_type, struct buffer *family,
+                  double *weight)
+{
+    const char *dash = strrchr(instance_type, '-');
+
+    return dash != NULL && strstr(instance_type, "custom") == NULL &&
+           weigh_by_cores(instance_type, dash + 1, family, weight);
+}
+
+static const struct resource_type types[] = {
+    {
+        .terraform = "google_container_node_pool",
+        .fields = pool_fields,
+        .read = read_pool,
+        .size_paths = size_paths,
+        .other_size_paths = other_size_paths,
+        .ignore_desired = "node_count",
+    },
+    {
+        .terraform = "google_container_cluster",
+        .fields = cluster_fields,
+        .read = read_inline_pools,
+        .size_paths = size_paths,
+        .inline_block = "node_pool",
+        .read_cluster = read_cluster,
+    },
+};
+
+const struct kind kind_gke = {
+    .id = "gke",
+    .service = "GKE",
+    .types = types,
+    .type_count = ARRAY_LEN(types),
+    .settle = settle,
+    .predict = predict,
+    .resize = resize,
+    .weigh = weigh,
+    .when_min_passes_live = "GKE does not grow the pool for that: it adds "
+                            "nodes only when pods need them.",
+    .when_max_passes_live = "GKE removes no nodes for that: the pool stays "
+                            "above it until the autoscaler finds some idle.",
+    .when_shrinking = "GKE picks the nodes to remove at random, and drains "
+                      "them.",
+    .computes_desired = true,
+};

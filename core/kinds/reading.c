@@ -1,0 +1,119 @@
+#include "core/kinds/reading.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+
+void reading_free(struct reading *reading)
+{
+    free(reading->states);
+}
+
+struct group_state *reading_add(struct reading *reading, const char *cloud)
+{
+    if (reading->count == reading->capacity) {
+        reading->capacity = reading->capacity * 2 + 1;
+        reading->states = xrealloc(reading->states,
+                                   reading->capacity * sizeof *reading->states);
+    }
+
+    struct group_state *state = &reading->states[reading->count++];
+    *state = (struct group_state){
+        .place.cloud = plan_intern(reading->plan, cloud),
+        .exists = true,
+    };
+    return state;
+}
+
+struct size reading_size(struct reading *reading, struct field resource,
+                         const char *path)
+{
+    struct field field = field_get(resource, path);
+    struct size size = { .secret = field_is_sensitive(field) };
+
+    if (field_is_unknown(field))
+        size.state = SIZE_UNKNOWN;
+    else if (value_is(field.value, VALUE_NUMBER) && !field.value->clipped &&
+             whole_number_parse(field.value->text, &size.nodes))
+        size.state = SIZE_KNOWN;
+    else if (value_is_set(field.value) && reading->bad_size == NULL)
+        reading->bad_size = path;
+    return size;
+}
+
+struct sizes reading_sizes(struct reading *reading, struct field resource,
+                           const char *const paths[static SLOT_COUNT])
+{
+    struct sizes sizes;
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        sizes.of[slot] = reading_size(reading, resource, paths[slot]);
+    return sizes;
+}
+
+const char *reading_text(struct reading *reading, struct field resource,
+                         const char *path)
+{
+    return plan_intern(reading->plan, field_text(resource, path));
+}
+
+const char *reading_name(struct reading *reading, struct field resource,
+                         const char *path, struct group_state *state)
+{
+    struct field field = field_get(resource, path);
+
+    if (field_is_sensitive(field))
+        state->secret_names = true;
+    return plan_intern(reading->plan, value_text(field.value));
+}
+
+const char *reading_segment(struct reading *reading, const char *id,
+                            const char *label)
+{
+    size_t len = strlen(label);
+
+    while (id != NULL) {
+        if (strncasecmp(id, label, len) == 0 && id[len] == '/') {
+            id += len + 1;
+            return plan_intern_part(reading->plan, id, strcspn(id, "/"));
+        }
+        id = strchr(id, '/');
+        if (id != NULL)
+            id++;
+    }
+    return NULL;
+}
+
+/* arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE */
+enum { ARN_REGION = 3, ARN_ACCOUNT = 4 };
+
+static const char *arn_part(struct reading *reading, const char *arn, int index)
+{
+    if (!text_starts_with(arn, "arn:"))
+        return NULL;
+    for (; index > 0; index--) {
+        arn = strchr(arn, ':');
+        if (arn++ == NULL)
+            return NULL;
+    }
+    return plan_intern_part(reading->plan, arn, strcspn(arn, ":"));
+}
+
+void reading_aws_place(struct reading *reading, struct field resource,
+                       const char *role_path, struct place *place)
+{
+    const char *arn = field_text(resource, "arn");
+
+    place->region = arn_part(reading, arn, ARN_REGION);
+    if (place->region == NULL)
+        place->region = reading_text(reading, resource, "region");
+    /* A role cannot be passed to a service in another account. */
+    place->account = arn_part(
+        reading, arn != NULL ? arn : field_text(resource, role_path),
+        ARN_ACCOUNT);
+}
+
+bool is_autoscaler_tag(const char *key)
+{
+    return text_starts_with(key, "k8s.io/cluster-autoscaler/");
+}

@@ -1,0 +1,62 @@
+#include <pthread.h>
+
+#include "base/text.h"
+#include "core/kinds/kind.h"
+
+const struct kind *const all_kinds[] = {
+    &kind_eks,
+    &kind_asg,
+    &kind_aks,
+    &kind_gke,
+};
+const size_t kind_count = ARRAY_LEN(all_kinds);
+
+static struct known_type *known_types;
+static size_t known_type_count;
+static pthread_once_t listed = PTHREAD_ONCE_INIT;
+
+static void list_types(void)
+{
+    for (size_t i = 0; i < kind_count; i++) {
+        const struct kind *kind = all_kinds[i];
+        size_t total = known_type_count + kind->type_count;
+
+        known_types = xrealloc(known_types, total * sizeof *known_types);
+        for (size_t j = 0; j < kind->type_count; j++)
+            known_types[known_type_count++] =
+                (struct known_type){ kind, &kind->types[j] };
+    }
+}
+
+const struct known_type *kind_of_terraform_type(const char *name)
+{
+    pthread_once(&listed, list_types);
+    for (size_t i = 0; i < known_type_count; i++) {
+        if (strcmp(known_types[i].type->terraform, name) == 0)
+            return &known_types[i];
+    }
+    return NULL;
+}
+
+const struct known_type *kind_of_pulumi_type(const char *name, size_t len)
+{
+    pthread_once(&listed, list_types);
+    for (size_t i = 0; i < known_type_count; i++) {
+        const char *known = known_types[i].type->pulumi;
+
+        if (known != NULL && strlen(known) == len &&
+            memcmp(known, name, len) == 0)
+            return &known_types[i];
+    }
+    return NULL;
+}
+
+uint8_t faults_of_sizes(const struct sizes *sizes)
+{
+    /* No desired size fits between crossed bounds, so it is not to blame. */
+    if (size_above(sizes->min, sizes->max))
+        return FAULT_MIN_ABOVE_MAX;
+    if (size_above(sizes->min, sizes->desired))
+        return FAULT_MIN_ABOVE_DESIRED;
+    return size_above(sizes->desired, sizes->max) ? FAULT_MAX_BELOW_DESIRED : 0;
+}

@@ -1,0 +1,73 @@
+#include "core/plan/group.h"
+
+#include <stddef.h>
+
+const char *action_name(enum action action)
+{
+    static const char *const names[] = {
+        "none", "create", "update", "replace", "delete", "forget",
+    };
+
+    return names[action];
+}
+
+const char *outcome_name(enum outcome outcome)
+{
+    static const char *const names[] = { "applies", "rejected", "unknown" };
+
+    return names[outcome];
+}
+
+const struct sizes *group_current_sizes(const struct node_group *group)
+{
+    return group_live(group) ? &group->live->sizes : &group->before.sizes;
+}
+
+const struct prediction *
+group_current_prediction(const struct node_group *group)
+{
+    return group_live(group) ? &group->live->prediction : &group->prediction;
+}
+
+enum outcome group_outcome(const struct node_group *group)
+{
+    const struct prediction *prediction = group_current_prediction(group);
+
+    if (prediction->faults != 0 || group->prediction.faults != 0)
+        return OUTCOME_REJECTED;
+    return prediction->undecided ? OUTCOME_UNKNOWN : OUTCOME_APPLIES;
+}
+
+const struct sizes *group_result(const struct node_group *group)
+{
+    if (group->action == ACTION_DELETE ||
+        group_outcome(group) != OUTCOME_APPLIES)
+        return NULL;
+    return &group_current_prediction(group)->result;
+}
+
+struct size group_nodes_before(const struct node_group *group)
+{
+    return group->before.exists ? group->before.sizes.desired : size_of(0);
+}
+
+struct size group_nodes_after(const struct node_group *group)
+{
+    struct size nodes = group->prediction.result.desired;
+
+    return group->keeps_old ? size_plus(nodes, group_nodes_before(group))
+                            : nodes;
+}
+
+bool group_changes_bounds(const struct node_group *group)
+{
+    return group->action == ACTION_UPDATE &&
+           (size_changes(group->before.sizes.min, group->after.sizes.min) ||
+            size_changes(group->before.sizes.max, group->after.sizes.max));
+}
+
+bool group_holds_secret(const struct node_group *group)
+{
+    return sizes_hold_secret(&group->before.sizes) ||
+           sizes_hold_secret(&group->after.sizes);
+}
