@@ -20,6 +20,8 @@ from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
+import binary
+
 ACCOUNT = "123456789012"
 AUTHORIZATION = re.compile(
     r"AWS4-HMAC-SHA256 Credential=(?P<key_id>\w+)/\d{8}/(?P<region>[\w-]+)/(?P<service>\w+)"
@@ -119,6 +121,11 @@ class AwsStandin(ThreadingHTTPServer):
         """Points every endpoint here, and any other address at a dead proxy."""
         proxy = f"http://127.0.0.1:{self._dead_proxy.getsockname()[1]}"
         return {"AWS_ENDPOINT_URL": self.url, "all_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
+
+    def check(self, plan, *flags, env=None):
+        """The report of `check --live` against this. Without `env` it gets new credentials."""
+        settings = self.issue().environment() if env is None else env
+        return binary.check(plan, "--live", *flags, env=self.environment() | settings)
 
     def issue(self, account=ACCOUNT, temporary=True, role=None):
         """New credentials, with every character that needs care in a URL or a password."""

@@ -1,0 +1,165 @@
+"""`check --live`: which groups it asks about, and what it makes of their sizes."""
+
+import json
+
+import pytest
+
+from aws_standin import AwsStandin
+from binary import check, fixture
+from live_plans import KINDS, AutoScalingGroup, Group, plan, rules, unmoved
+
+
+@pytest.fixture
+def aws():
+    with AwsStandin() as standin:
+        yield standin
+
+
+@pytest.mark.parametrize("name", ["ignored-bounds-contain-live", "no-refresh-hides-growth"])
+def test_a_real_plan_passes_until_its_group_grows(aws, name):
+    saved = fixture(name)
+    [entry] = [each for each in json.loads(saved)["resource_changes"] if each["type"] == Group.type]
+    arn = entry["change"]["before"]["arn"]
+
+    aws.put_group(arn, (3, 6, 9))
+    report = aws.check(saved)
+    assert (report["verdict"], rules(report)) == ("pass", [])
+
+    aws.put_group(arn, (3, 9, 9))
+    report = aws.check(saved)
+    assert (report["verdict"], rules(report)) == ("fail", ["live-size-moved"])
+    [finding] = [each for each in report["findings"] if each["rule"] == "live-size-moved"]
+    assert finding["address"] == entry["address"]
+    assert "3 nodes" in finding["message"]
+    assert "plan again" in finding["fix"].lower()
+
+
+def test_calls_no_one_without_the_flag(aws):
+    report = check(unmoved(aws, Group()), env=aws.environment() | aws.issue().environment())
+    assert (report["verdict"], aws.calls) == ("pass", [])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_asks_only_about_groups_that_the_apply_resizes_or_removes(aws, kind):
+    same = (3, 6, 9)
+    wanted = [
+        kind("resized"),
+        kind("replaced", after=same, actions=("delete", "create")),
+        kind("deleted", after=None, actions=("delete",)),
+    ]
+    others = [
+        kind("untouched", after=same, actions=("no-op",)),
+        kind("retagged", after=same),
+        kind("created", before=None, actions=("create",)),
+        kind("forgotten", after=None, actions=("forget",)),
+    ]
+    unmoved(aws, *wanted)
+    assert "live-unavailable" not in rules(aws.check(plan(*wanted, *others)))
+    assert sorted((call.action, call.subject.split("/")[-1]) for call in aws.calls) == sorted(
+        (kind.action, group.name) for group in wanted
+    )
+
+
+@pytest.mark.parametrize("name", ["create-valid", "aks-min-above-live", "gke-min-above-live"])
+def test_needs_no_credentials_when_there_is_nothing_to_ask(aws, name):
+    report = check(fixture(name), "--live", env=aws.environment())
+    assert (report["verdict"], aws.calls) == ("pass", [])
+
+
+MOVES = {
+    "EKS, not moved": (Group(), (3, 6, 9), []),
+    "EKS, grown": (Group(), (3, 7, 9), ["live-size-moved"]),
+    "EKS, scaled in": (Group(), (3, 4, 9), ["drift-reverted"]),
+    "EKS, grown to what the plan sets": (Group(after=(3, 8, 9)), (3, 8, 9), []),
+    "EKS, grown to less than the plan sets": (Group(after=(3, 9, 9)), (3, 8, 9), []),
+    "EKS, bounds already set through EKS": (Group(), (2, 6, 12), []),
+    "EKS, an emergency resize": (Group(), (10, 20, 30), ["live-size-moved"]),
+    "ASG, not moved": (AutoScalingGroup(), (3, 6, 9), []),
+    "ASG, grown, and desired is not sent": (AutoScalingGroup(), (3, 9, 9), []),
+    "ASG, scaled in, and desired is not sent": (AutoScalingGroup(), (3, 4, 9), []),
+    "ASG, grown past the new maximum": (
+        AutoScalingGroup(after=(3, 6, 7)),
+        (3, 9, 9),
+        ["live-size-moved"],
+    ),
+    "ASG, grown past the desired size that is sent": (
+        AutoScalingGroup(after=(3, 7, 9)),
+        (3, 9, 9),
+        ["live-size-moved"],
+    ),
+    "ASG, its maximum is now below the new minimum": (
+        AutoScalingGroup(after=(5, 6, 9)),
+        (1, 2, 4),
+        ["live-size-moved"],
+    ),
+}
+
+
+@pytest.mark.parametrize("group, live, expected", MOVES.values(), ids=MOVES)
+def test_judges_the_apply_from_the_live_size(aws, group, live, expected):
+    aws.put_group(group.arn, live)
+    report = aws.check(plan(group))
+    assert rules(report) == expected
+    assert report["verdict"] == ("fail" if "live-size-moved" in expected else "pass")
+
+
+def test_refuses_to_delete_a_parked_group_that_has_since_got_nodes(aws):
+    parked = Group("blue", before=(0, 0, 9), after=None, actions=("delete",))
+    saved = unmoved(aws, parked, Group("green"))
+    assert aws.check(saved)["verdict"] == "pass"
+    aws.put_group(parked.arn, (0, 9, 9))
+    report = aws.check(saved)
+    assert report["verdict"] == "fail" and "live-size-moved" in rules(report)
+
+
+@pytest.mark.parametrize("desired, verdict", [(8, "pass"), (9, "fail")])
+def test_tolerates_as_many_nodes_as_the_policy_says(aws, tmp_path, desired, verdict):
+    policy = tmp_path / "policy.json"
+    policy.write_text('{"live_tolerance_nodes": 2}')
+    aws.put_group(Group().arn, (3, desired, 9))
+    assert aws.check(plan(Group()), "--policy", policy)["verdict"] == verdict
+
+
+def test_a_confirmed_size_replaces_the_warning_about_age(aws):
+    unmoved(aws, Group())
+    old = plan(Group(), age_minutes=90)
+    assert rules(check(old)) == ["stale-plan"]
+    assert rules(aws.check(old)) == []
+
+
+def test_keeps_a_sensitive_size_out_of_the_report(aws):
+    group = Group(before=(3, 7716, 9000), after=(2, 7716, 9000))
+    saved = plan(group)
+    for side in "before_sensitive", "after_sensitive":
+        saved["resource_changes"][0]["change"][side]["scaling_config"] = [{"desired_size": True}]
+    aws.put_group(group.arn, (3, 8859, 9000))
+    report = aws.check(saved)
+    assert "live-size-moved" in rules(report)
+    assert not [size for size in (7716, 8859, 8859 - 7716) if str(size) in json.dumps(report)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "partition, region",
+    [("aws", "ap-southeast-2"), ("aws-cn", "cn-northwest-1"), ("aws-us-gov", "us-gov-east-1")],
+)
+def test_signs_for_the_groups_own_region(aws, kind, partition, region):
+    report = aws.check(unmoved(aws, kind(partition=partition, region=region)))
+    assert (rules(report), [call.region for call in aws.calls]) == ([], [region])
+
+
+def test_an_auto_scaling_name_arrives_as_it_is(aws):
+    name = "workers & more=1+1/é%20~*"
+    report = aws.check(unmoved(aws, AutoScalingGroup(name)))
+    assert (rules(report), [call.subject for call in aws.calls]) == ([], [name])
+
+
+def test_each_of_many_groups_gets_its_own_answer(aws):
+    groups = [KINDS[n % 2](f"group-{n}", after=(3, 7, 9)) for n in range(100)]
+    saved = unmoved(aws, *groups)
+    grown = groups[::7]
+    for group in grown:
+        aws.put_group(group.arn, (3, 9, 9))
+    errors = [each for each in aws.check(saved)["findings"] if each["severity"] == "error"]
+    assert sorted(each["address"] for each in errors) == sorted(group.address for group in grown)
+    assert len(aws.calls) == len(groups)
