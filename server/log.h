@@ -1,0 +1,29 @@
+/* One JSON object a line, on standard error. Safe to use from any thread. */
+#ifndef SERVER_LOG_H
+#define SERVER_LOG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum log_level {
+    LOG_LEVEL_INFO,
+    LOG_LEVEL_WARNING,
+    LOG_LEVEL_ERROR,
+};
+
+struct log_line;
+
+struct log_line *log_begin(const char *event);
+
+/* Any text is safe: it is cut and escaped. NULL leaves the field out. */
+void log_text(struct log_line *line, const char *key, const char *text);
+void log_number(struct log_line *line, const char *key, int64_t number);
+void log_flag(struct log_line *line, const char *key, bool flag);
+
+/* Writes the line and frees it. */
+void log_end(struct log_line *line, enum log_level level);
+
+/* A whole line whose only field is `message`. */
+void log_message(enum log_level level, const char *event, const char *message);
+
+#endif

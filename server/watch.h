@@ -1,0 +1,48 @@
+/* Reloads settings when their files change. Used by one thread. */
+#ifndef SERVER_WATCH_H
+#define SERVER_WATCH_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define WATCH_MAX_FILES 2
+
+/* Differs whenever a file is rewritten or replaced, or a link to it moves. */
+struct file_stamp {
+    uint64_t device, inode, size, changed_seconds, changed_nanoseconds;
+};
+
+struct watch {
+    const char *subject;
+    const char *paths[WATCH_MAX_FILES]; /* With none, the watch does nothing. */
+
+    /* Keeps the old setting when it fails. */
+    bool (*reload)(void *target, struct error *err);
+    void *target;
+
+    struct file_stamp loaded[WATCH_MAX_FILES], seen[WATCH_MAX_FILES];
+    atomic_bool failing; /* Any thread may read it. */
+};
+
+static inline bool watch_is_active(const struct watch *watch)
+{
+    return watch->paths[0] != NULL;
+}
+
+/* Call it before the first load, so that no change can slip in between. */
+void watch_start(struct watch *watch);
+
+/*
+ * Reloads if the files have changed and are as the last call saw them, which
+ * spares a file that is half written, or a certificate ahead of its key.
+ */
+void watch_poll(struct watch *watch);
+
+/* Reloads now, and logs how it went. */
+void watch_reload(struct watch *watch);
+
+#endif
