@@ -1,0 +1,256 @@
+"""HCP Terraform's side of a run task, on loopback: the API, and the storage that holds plans.
+
+    with TfcStandin(authority) as tfc, Server(directory, *tfc.flags) as server:
+        run = tfc.new_run(plan)
+        assert server.notify(run.notice).status == 200
+        assert run.wait().status == "failed"
+"""
+
+import json
+import re
+import secrets
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import jsonschema
+
+from server import PATIENCE
+
+
+def _text(limit, pattern=""):
+    return {"type": "string", "minLength": 1, "maxLength": limit, "pattern": pattern}
+
+
+def _object(required, optional=None):
+    return {
+        "type": "object",
+        "required": list(required),
+        "properties": required | (optional or {}),
+        "additionalProperties": False,
+    }
+
+
+def _array(items, limit):
+    return {"type": "array", "items": items, "minItems": 1, "maxItems": limit}
+
+
+LABEL = _object({"label": _text(32)}, {"level": {"enum": ["none", "info", "warning", "error"]}})
+TAGS = {
+    "type": "object",
+    "minProperties": 1,
+    "maxProperties": 10,
+    "propertyNames": {"pattern": r"^[A-Za-z_]\w*$"},
+    "additionalProperties": _array(LABEL, 32),
+}
+OUTCOME = _object(
+    {
+        "type": {"const": "task-result-outcomes"},
+        "attributes": _object(
+            {"outcome-id": _text(64), "description": _text(1000, r"^[^\r\n]*\Z")},
+            {"body": _text(10000), "tags": TAGS},
+        ),
+    }
+)
+RESULT = _object(
+    {
+        "type": {"const": "task-results"},
+        "attributes": _object(
+            {"status": {"enum": ["running", "passed", "failed"]}}, {"message": _text(1000)}
+        ),
+    },
+    {"relationships": _object({"outcomes": _object({"data": _array(OUTCOME, 250)})})},
+)
+CALLBACK = jsonschema.Draft7Validator(_object({"data": RESULT}))
+
+
+@dataclass
+class Result:
+    status: str
+    message: str
+    outcomes: list  # The attributes of each.
+
+    @classmethod
+    def parse(cls, body):
+        document = json.loads(body.decode())
+        CALLBACK.validate(document)
+        data = document["data"]
+        entries = data.get("relationships", {"outcomes": {"data": []}})["outcomes"]["data"]
+        outcomes = [entry["attributes"] for entry in entries]
+        assert len({outcome["outcome-id"] for outcome in outcomes}) == len(outcomes)
+        return cls(data["attributes"]["status"], data["attributes"]["message"], outcomes)
+
+
+@dataclass
+class Run:
+    """`faults` lists, for the steps api, storage and callback, what their next requests get:
+
+    a status, or (status, headers); "drop", a closed connection; "hold", nothing until `release`
+    is set; "cut", half of the plan; "plan", the plan without a redirect; "lose-answer", a result
+    that is stored and not acknowledged; None, the normal answer. Only final results meet a fault.
+    """
+
+    plan: bytes
+    notice: dict
+    faults: dict
+    plan_headers: dict = field(default_factory=dict)
+    requests: list = field(default_factory=list)  # The step of each.
+    progress: list = field(default_factory=list)
+    verdicts: list = field(default_factory=list)  # The first stands; the others got 409.
+    links: set = field(default_factory=set)  # Each works once.
+    release: threading.Event = field(default_factory=threading.Event)
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    def wait(self):
+        assert self.finished.wait(PATIENCE), f"no verdict after {self.requests}"
+        return self.verdicts[0]
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def answer(self, status, headers=None, body=b"", length=None):
+        self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(length or len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def find_run(self, pattern, with_token):
+        match = re.fullmatch(pattern, self.path)
+        assert match, f"unexpected {self.command} {self.path}"
+        run = self.server.platform.runs[match[1]]
+        expected = f"Bearer {run.notice['access_token']}" if with_token else None
+        assert self.headers["Authorization"] == expected, f"wrong token for {self.path}"
+        return run
+
+    def take_fault(self, run, step):
+        """Returns whether the request has been dealt with, and the fault."""
+        run.requests.append(step)
+        fault = run.faults[step].pop(0) if run.faults.get(step) else None
+        if fault == "hold":
+            run.release.wait(PATIENCE)
+        elif fault == "drop":
+            self.close_connection = True
+            return True, fault
+        elif isinstance(fault, (int, tuple)):
+            status, headers = fault if isinstance(fault, tuple) else (fault, {})
+            self.answer(status, headers, b"" if status == 204 else b'{"errors":[]}')
+            return True, fault
+        return False, fault
+
+    def send_plan(self, run, fault):
+        self.close_connection = fault == "cut"
+        part = run.plan[: len(run.plan) // 2] if fault == "cut" else run.plan
+        self.answer(200, run.plan_headers, part, len(run.plan))
+
+
+class ApiHandler(Handler):
+    def do_GET(self):
+        run = self.find_run(r"/api/v2/plans/plan-(\w+)/json-output", with_token=True)
+        done, fault = self.take_fault(run, "api")
+        if fault == "plan":
+            self.send_plan(run, fault)
+        elif not done:
+            link = f"/v1/object/{run.notice['run_id'][4:]}/link-secret-{secrets.token_hex(8)}"
+            run.links.add(link)
+            self.answer(307, {"Location": self.server.platform.storage_url + link}, b"Moved")
+
+    def do_PATCH(self):
+        run = self.find_run(r"/api/v2/task-results/(\w+)/callback\?url_code=url-secret", True)
+        assert self.headers["Content-Type"] == "application/vnd.api+json"
+        result = Result.parse(self.rfile.read(int(self.headers["Content-Length"])))
+        if result.status == "running":
+            run.progress.append(result)
+            return self.answer(200)
+        done, fault = self.take_fault(run, "callback")
+        if done:
+            return
+        run.verdicts.append(result)
+        run.finished.set()
+        if fault == "lose-answer":
+            self.close_connection = True
+        else:
+            self.answer(200 if run.verdicts[0] is result else 409)
+
+
+class StorageHandler(Handler):
+    def do_GET(self):
+        run = self.find_run(r"/v1/object/(\w+)/[\w-]+", with_token=False)
+        assert self.path in run.links, "a download link was used twice"
+        run.links.remove(self.path)
+        done, fault = self.take_fault(run, "storage")
+        if not done:
+            self.send_plan(run, fault)
+
+
+class Listener(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, platform, handler, tls):
+        super().__init__(("127.0.0.1", 0), handler)
+        self.platform, self.tls = platform, tls
+
+    def finish_request(self, request, address):
+        try:
+            with self.tls.wrap_socket(request, server_side=True) as secured:
+                super().finish_request(secured, address)
+        except OSError:
+            pass  # A client may hang up at any point.
+        except Exception as breach:
+            self.platform.breaches.append(repr(breach))
+
+
+class TfcStandin:
+    """Use it in a `with` block, which fails at its end if a request broke the protocol."""
+
+    def __init__(self, authority):
+        tls = authority.issue().server_context()
+        self._listeners = [Listener(self, handler, tls) for handler in (ApiHandler, StorageHandler)]
+        self.host = f"127.0.0.1:{self._listeners[0].server_port}"
+        self.storage_url = f"https://127.0.0.1:{self._listeners[1].server_port}"
+        self.flags = ["--tfc-host", self.host, "--ca-file", str(authority.file)]
+        self.runs = {}
+        self.breaches = []
+
+    def __enter__(self):
+        for listener in self._listeners:
+            threading.Thread(target=listener.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        for run in self.runs.values():
+            run.release.set()
+        for listener in self._listeners:
+            listener.shutdown()
+            listener.server_close()
+        assert not self.breaches, self.breaches
+
+    def new_run(self, plan, faults=None, **fields):
+        """`fields` replace those of the notice, and None takes one out."""
+        key = secrets.token_hex(8)
+        api = f"https://{self.host}/api/v2"
+        notice = {
+            "payload_version": 1,
+            "stage": "post_plan",
+            "access_token": f"{key}.atlasv1.tokensecret{secrets.token_hex(16)}",
+            "capabilities": {"outcomes": True},
+            "organization_name": "example",
+            "workspace_name": "prod",
+            "run_id": f"run-{key}",
+            "run_message": "Raise the bounds",
+            "is_speculative": False,
+            "task_result_id": f"taskrs-{key}",
+            "task_result_enforcement_level": "mandatory",
+            "task_result_callback_url": f"{api}/task-results/{key}/callback?url_code=url-secret",
+            "plan_json_api_url": f"{api}/plans/plan-{key}/json-output",
+        } | fields
+        notice = {name: value for name, value in notice.items() if value is not None}
+        steps = {step: list(each) for step, each in (faults or {}).items()}
+        self.runs[key] = Run(plan, notice, steps)
+        return self.runs[key]
