@@ -1,0 +1,350 @@
+"""The Atlantis client, under Debian's shell and under BusyBox as in the official image."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import yaml
+
+from binary import ROOT
+
+SHIPPED = ROOT / "deploy" / "atlantis"
+CLIENT = SHIPPED / "nodebounds-atlantis"
+TOKEN = "token-that-must-stay-out-of-comments"
+PLAN = b'{"format_version": "1.2",\r\n"planned_values": {}}\n'
+PASSING = "PASS  1 node group checked\n"
+FAILING = "FAIL  1 error, 1 node group checked\n"
+
+
+class Answer(NamedTuple):
+    status: int
+    body: str
+    headers: dict = {}
+
+
+HANG_UP, STALL = object(), object()
+
+
+class ScriptedHandler(BaseHTTPRequestHandler):
+    """Gives the server's `answers` in turn: also those that nodebounds itself never would."""
+
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.query = parse_qs(urlsplit(self.path).query, strict_parsing=True)
+        self.server.requests.append(self)
+        self.close_connection = True
+        answer = self.server.answers.pop(0)
+        if answer is STALL:
+            self.rfile.read()
+        elif answer is not HANG_UP:
+            body = answer.body.encode()
+            self.send_response(answer.status)
+            for name, value in ({"Content-Length": len(body)} | answer.headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+    do_GET = do_POST
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def scripted():
+    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedHandler) as server:
+        server.answers, server.requests = [], []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@contextlib.contextmanager
+def nobody_listening():
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        yield f"https://127.0.0.1:{bound.getsockname()[1]}"
+
+
+class Step:
+    """A run step's surroundings. Its PATH has a shell's utilities and curl, and nothing else."""
+
+    def __init__(self, home, userland, url):
+        self.home = home
+        self.programs, self.scratch = home / "bin", home / "tmp"
+        self.programs.mkdir()
+        self.scratch.mkdir()
+        for name in "sh awk cat head mktemp od rm sed tr".split():
+            program = "busybox" if userland == "busybox" else {"sh": "dash"}.get(name, name)
+            (self.programs / name).symlink_to(shutil.which(program))
+        self.install(
+            "curl", f'echo "$@" >>"$HOME/curl-arguments"; exec {shutil.which("curl")} "$@"'
+        )
+        self.install(CLIENT.name, f'exec sh {shlex.quote(str(CLIENT))} "$@"')
+        self.install("terraform", '[ "$*" = "show -no-color -json $PLANFILE" ] && cat "$PLANFILE"')
+        self.plan = home / "default.tfplan"
+        self.plan.write_bytes(PLAN)
+        self.env = {
+            "PATH": self.programs,
+            "HOME": home,
+            "TMPDIR": self.scratch,
+            "PLANFILE": self.plan,
+            "BASE_REPO_OWNER": "acme",
+            "BASE_REPO_NAME": "infra",
+            "REPO_REL_DIR": "clusters/prod",
+            "WORKSPACE": "default",
+            "NODEBOUNDS_URL": url,
+            "NODEBOUNDS_TOKEN": TOKEN,
+            "NODEBOUNDS_RETRIES": "0",
+        }
+
+    def install(self, name, script):
+        (self.programs / name).write_text(f"#!/bin/sh\n{script}\n")
+        (self.programs / name).chmod(0o755)
+
+    def run(self, command=CLIENT.name, **variables):
+        """The exit status and the output. A variable given as None is unset."""
+        env = {name: value for name, value in (self.env | variables).items() if value is not None}
+        done = subprocess.run(
+            [self.programs / "sh", "-c", command],
+            cwd=self.home,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+        )
+        assert TOKEN not in done.stdout
+        assert not os.listdir(self.scratch), "the plan or the token was left on disk"
+        return done.returncode, done.stdout
+
+
+@pytest.fixture(params=["debian", "busybox"])
+def step(request, tmp_path, scripted):
+    return Step(tmp_path, request.param, f"http://127.0.0.1:{scripted.server_port}")
+
+
+def assert_not_checked(result, cause):
+    status, output = result
+    assert (status, output[:7]) == (2, "ERROR  ")
+    assert cause in output
+
+
+@pytest.mark.parametrize(
+    "answer, status",
+    [
+        (Answer(200, PASSING), 0),
+        (Answer(422, FAILING), 1),
+        (Answer(400, "ERROR  this is a state file\n"), 2),
+    ],
+)
+def test_a_report_is_printed_as_it_came(step, scripted, answer, status):
+    scripted.answers = [answer]
+    assert step.run() == (status, answer.body)
+
+
+def test_the_request(step, scripted):
+    scripted.answers = [Answer(200, PASSING)]
+    directory = "eu west/a&format=json#%41+ü/$(id)*" + "x" * 64
+
+    step.run(
+        REPO_REL_DIR=directory, WORKSPACE="blue", NODEBOUNDS_URL=step.env["NODEBOUNDS_URL"] + "/"
+    )
+
+    (request,) = scripted.requests
+    assert (request.command, urlsplit(request.path).path) == ("POST", "/v1/check")
+    assert request.query == {"format": ["text"], "workspace": [f"acme/infra/{directory}/blue"]}
+    assert request.headers["Authorization"] == f"Bearer {TOKEN}"
+    assert request.body == PLAN
+    assert TOKEN not in (step.home / "curl-arguments").read_text()
+
+
+NO_REPORT = {
+    "empty": Answer(200, ""),
+    "sign-in page": Answer(200, "<html>PASS WORD</html>"),
+    "another word": Answer(200, "PASSWORD required"),
+    "refusal with 200": Answer(200, FAILING),
+    "pass with 202": Answer(202, PASSING),
+    "pass with 422": Answer(422, PASSING),
+    "redirect": Answer(302, PASSING, {"Location": "/elsewhere?a=b"}),
+    "proxy quoting the request": Answer(502, f"Authorization: Bearer {TOKEN}"),
+}
+NO_ANSWER = {
+    "cut off": Answer(200, PASSING, {"Content-Length": 1000}),
+    "hung up": HANG_UP,
+    "stalled": STALL,
+}
+
+
+@pytest.mark.parametrize("name", NO_REPORT)
+def test_an_answer_that_is_no_report_never_passes(step, scripted, name):
+    scripted.answers = [NO_REPORT[name], Answer(200, PASSING)]
+    assert_not_checked(step.run(), f"HTTP {NO_REPORT[name].status} with no nodebounds report")
+
+
+@pytest.mark.parametrize("name", NO_ANSWER)
+def test_an_unfinished_answer_never_passes(step, scripted, name):
+    scripted.answers = [NO_ANSWER[name]]
+    assert_not_checked(step.run(NODEBOUNDS_TIMEOUT="0.5"), "no answer from nodebounds")
+
+
+def test_a_server_that_is_down_never_passes(step):
+    with nobody_listening() as url:
+        assert_not_checked(step.run(NODEBOUNDS_URL=url), f"no answer from nodebounds at {url}")
+
+
+def test_a_busy_server_is_asked_again_with_the_whole_plan(step, scripted):
+    scripted.answers = [Answer(503, "ERROR  busy\n" * 20), Answer(200, PASSING)]
+    assert step.run(NODEBOUNDS_RETRIES=None) == (0, PASSING)
+    assert [request.body for request in scripted.requests] == [PLAN, PLAN]
+
+
+def test_a_curlrc_cannot_trace_the_token(step, scripted):
+    (step.home / ".curlrc").write_text("trace-ascii -\n")
+    scripted.answers = [Answer(200, PASSING)]
+    assert step.run() == (0, PASSING)
+
+
+def test_a_shell_trace_does_not_show_the_token(step, scripted):
+    scripted.answers = [Answer(200, PASSING)]
+    status, output = step.run(f"sh -x {shlex.quote(str(CLIENT))}")
+    assert status == 0 and output.endswith(PASSING)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
+def test_the_first_token_of_a_file_is_sent(step, scripted, encoding):
+    scripted.answers = [Answer(200, PASSING)]
+    (step.home / "tokens").write_bytes(f"\r\n{TOKEN}\r\nthe-old-one\r\n".encode(encoding))
+    step.run(NODEBOUNDS_TOKEN_FILE="tokens", NODEBOUNDS_TOKEN="overridden")
+    assert scripted.requests[0].headers.get_all("Authorization") == [f"Bearer {TOKEN}"]
+
+
+def test_no_token_means_no_header(step, scripted):
+    scripted.answers = [Answer(200, PASSING)]
+    step.run(NODEBOUNDS_TOKEN=None)
+    assert "Authorization" not in scripted.requests[0].headers
+
+
+@pytest.mark.parametrize(
+    "arguments, variables, cause",
+    [
+        ("", {"NODEBOUNDS_URL": None}, "set NODEBOUNDS_URL"),
+        ("", {"NODEBOUNDS_URL": "http://127.0.0.2:{port}"}, "https://"),
+        ("", {"NODEBOUNDS_URL": "http://a:" + TOKEN + "@127.0.0.1:{port}"}, "user name"),
+        ("", {"NODEBOUNDS_TOKEN_FILE": "missing"}, "NODEBOUNDS_TOKEN_FILE"),
+        ("", {"NODEBOUNDS_TOKEN_FILE": "/dev/null"}, "NODEBOUNDS_TOKEN_FILE"),
+        ("", {"PLANFILE": None}, "PLANFILE is not set"),
+        ("", {"TMPDIR": "missing"}, "temporary directory"),
+        ("missing.json", {}, "cannot read the plan missing.json"),
+        ("''", {}, "usage"),
+        ("a.json b.json", {}, "usage"),
+        ("--obsevre", {}, "usage"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_nothing_is_sent(step, scripted, arguments, variables, cause):
+    port = scripted.server_port
+    variables = {name: value and value.format(port=port) for name, value in variables.items()}
+    assert_not_checked(step.run(f"{CLIENT.name} {arguments}", **variables), cause)
+    assert scripted.requests == []
+
+
+def test_a_named_file_is_sent_in_place_of_the_planfile(step, scripted):
+    scripted.answers = [Answer(200, PASSING)]
+    (step.home / "plan [1].json").write_bytes(b"named")
+    step.run(f"{CLIENT.name} 'plan [1].json'")
+    assert scripted.requests[0].body == b"named"
+
+
+@pytest.mark.parametrize(
+    "distribution, installed",
+    [(None, "terraform1.9.8"), ("tofu", "tofu1.9.8"), ("tofu", "tofu")],
+)
+def test_the_plan_is_shown_by_the_program_that_made_it(step, scripted, distribution, installed):
+    scripted.answers = [Answer(200, PASSING)]
+    step.install(installed, f"echo a warning >&2; printf {installed}")
+    step.run(ATLANTIS_TERRAFORM_DISTRIBUTION=distribution, ATLANTIS_TERRAFORM_VERSION="1.9.8")
+    assert scripted.requests[0].body == installed.encode()
+
+
+def test_terraforms_error_is_quoted_and_stays_in_the_code_fence(step, scripted):
+    step.install("terraform", r"printf 'bad plan\n```\n\r```\033[2J\n' >&2; exit 1")
+    output = "ERROR  terraform could not show the plan\n    bad plan\n    ```\n    ```[2J\n"
+    assert step.run() == (2, output)
+    assert scripted.requests == []
+
+
+@pytest.mark.parametrize(
+    "answer, shown", [(Answer(200, PASSING), PASSING), (Answer(422, FAILING), FAILING)]
+)
+def test_observing_reports_and_never_blocks(step, scripted, answer, shown):
+    scripted.answers = [answer]
+    status, output = step.run(f"{CLIENT.name} --observe")
+    assert status == 0 and output.startswith("OBSERVING") and output.endswith(shown)
+
+
+def test_observing_does_not_block_with_the_server_down(step):
+    with nobody_listening() as url:
+        status, output = step.run(f"{CLIENT.name} --observe", NODEBOUNDS_URL=url)
+    assert status == 0 and "ERROR  no answer" in output
+
+
+def refused_up_to_v0_38(output):
+    return "fail" in output.lower()
+
+
+def refused_from_v0_39(output):
+    counted = re.search(r'[1-9][0-9]* failure|failures": \[', output)
+    return output.strip().startswith("FAIL") or bool(counted)
+
+
+def policy_check(step, flags="", **variables):
+    """Runs the shipped step, and says whether each version of Atlantis would refuse the plan."""
+    config = yaml.safe_load((SHIPPED / "repos-policy-check.yaml").read_text())
+    (only,) = config["workflows"]["nodebounds"]["policy_check"]["steps"]
+    command = only["run"].replace("--policy-check", f"--policy-check {flags}")
+    status, output = step.run(command, **variables)
+    # Atlantis discards the output of a step that fails, and has no verdict on an empty one.
+    assert status == 0 and output.strip()
+    return [refused_up_to_v0_38(output), refused_from_v0_39(output)]
+
+
+PASSED, REFUSED = [False, False], [True, True]
+AWKWARD_PASS = PASSING + 'note  this["FailOver"] "3 failures": [ faFAILil failfail\n'
+
+
+@pytest.mark.parametrize(
+    "flags, answer, verdicts",
+    [
+        ("", Answer(200, PASSING), PASSED),
+        ("", Answer(200, AWKWARD_PASS), PASSED),
+        ("", Answer(422, FAILING), REFUSED),
+        ("", Answer(401, "ERROR  wrong token\n"), REFUSED),
+        ("", Answer(200, ""), REFUSED),
+        ("", HANG_UP, REFUSED),
+        ("--no-such-flag", Answer(200, PASSING), REFUSED),
+        ("--observe", Answer(422, FAILING), PASSED),
+        ("--observe", HANG_UP, PASSED),
+    ],
+)
+def test_a_policy_check_reads_alike_to_both_rules(step, scripted, flags, answer, verdicts):
+    scripted.answers = [answer]
+    assert policy_check(step, flags) == verdicts
+
+
+@pytest.mark.parametrize("broken", [CLIENT.name, "curl", "terraform", "mktemp", "sed", "tr"])
+def test_a_policy_check_does_not_fail_open_when_a_program_is_missing(step, scripted, broken):
+    scripted.answers = [Answer(200, PASSING)]
+    (step.programs / broken).unlink()
+    assert policy_check(step) == REFUSED
