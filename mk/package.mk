@@ -7,7 +7,7 @@ SYSUSERSDIR = $(PREFIX)/lib/sysusers.d
 
 DEB_TREE := build/deb/nodebounds-$(VERSION)
 DEB_PACKAGES := build-essential debhelper
-CONTAINER_PACKAGES := buildah mmdebstrap debian-archive-keyring
+CONTAINER_PACKAGES := buildah mmdebstrap debian-archive-keyring iproute2
 
 .PHONY: build-packages install install-program deb
 .PHONY: image-test chart-test deploy-test install-test
@@ -47,17 +47,18 @@ image-test: test-packages ## Build the image and check a plan through it (as roo
 	$(PYTEST) tests/deploy/test_image.py
 
 install-test: test-packages ## Install a fresh clone both ways, and use it (as root)
-	@scripts/need-packages $(CONTAINER_PACKAGES) $(DEB_PACKAGES) git lintian mandoc
+	@scripts/need-packages $(CONTAINER_PACKAGES) devscripts git lintian
 	$(PYTEST) tests/deploy/test_install.py
 
 chart-test: test-packages all ## Check the Helm chart, and run what it renders
+	@scripts/need-packages iproute2
 	@scripts/need-tools $(TOOLS)/helm kubernetes-helm=4.2.0
 	@scripts/need-tools $(TOOLS)/kubernetes kubernetes-server=1.34.3 etcd=3.4.16
-	PATH="$(TOOLS)/helm/bin:$(TOOLS)/kubernetes/bin:$$PATH" \
+	$(ISOLATED) PATH="$(TOOLS)/helm/bin:$(TOOLS)/kubernetes/bin:$$PATH" \
 		$(PYTEST) tests/deploy/test_chart*.py
 
-deploy-test: test-packages all ## Check the Terraform module and the systemd unit
-	@scripts/need-packages systemd strace procps
-	@scripts/need-tools $(TOOLS)/terraform terraform=1.15.5
-	PATH="$(TOOLS)/terraform/bin:$$PATH" \
-		$(PYTEST) tests/deploy/test_terraform_module.py tests/deploy/test_systemd_unit.py
+deploy-test: test-packages all ## Check the Terraform module, unit, man page and workflow
+	@scripts/need-packages iproute2 mandoc procps strace systemd
+	@scripts/need-tools $(TOOLS)/deploy terraform=1.15.5 actionlint=1.7.12
+	$(ISOLATED) PATH="$(TOOLS)/deploy/bin:$$PATH" $(PYTEST) \
+		$(patsubst %,tests/deploy/test_%.py,terraform_module systemd_unit man_page workflow)

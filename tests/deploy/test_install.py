@@ -40,7 +40,9 @@ def from_package(store, from_source):
     return machine
 
 
-@pytest.fixture(params=[("from_source", "/usr/local"), ("from_package", "/usr")], ids=lambda p: p[0])
+@pytest.fixture(
+    params=[("from_source", "/usr/local"), ("from_package", "/usr")], ids=lambda p: p[0]
+)
 def installed(request):
     """A machine and the prefix that nodebounds has there."""
     name, prefix = request.param

@@ -1,0 +1,92 @@
+"""What the chart renders, and the values that it refuses."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from binary import ROOT
+from chart import CHART, EVERYTHING, LEAST, PLAIN_HTTP, HelmError
+from chart import container_of, helm, pod_of, render
+
+SETUPS = {"least": LEAST, "everything": EVERYTHING, "plain HTTP": PLAIN_HTTP}
+
+
+@pytest.mark.parametrize("values", SETUPS.values(), ids=SETUPS)
+def test_passes_lint(values):
+    assert "0 chart(s) failed" in helm("lint", "--strict", values=values)
+
+
+def test_is_for_this_version():
+    [version] = re.findall(r'NODEBOUNDS_VERSION "(.*)"', (ROOT / "base/version.h").read_text())
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == version
+    assert container_of(render(LEAST))["image"] == f"nodebounds:{version}"
+
+
+def test_makes_optional_objects_only_when_asked_and_never_a_secret():
+    always = {"ConfigMap", "Deployment", "PodDisruptionBudget", "Service", "ServiceAccount"}
+    optional = {"Certificate", "HorizontalPodAutoscaler", "Ingress", "ServiceMonitor"}
+    assert set(render(LEAST)) == always
+    assert set(render(EVERYTHING)) == always | optional
+
+
+def test_the_objects_find_each_other():
+    manifests = render(EVERYTHING)
+    spec = {kind: manifest.get("spec") for kind, manifest in manifests.items()}
+    pod = pod_of(manifests)
+    labels = pod["metadata"]["labels"].items()
+    assert spec["Service"]["selector"].items() <= labels
+    assert spec["PodDisruptionBudget"]["selector"]["matchLabels"].items() <= labels
+    service = manifests["Service"]["metadata"]
+    assert spec["ServiceMonitor"]["selector"]["matchLabels"].items() <= service["labels"].items()
+
+    [port] = spec["Service"]["ports"]
+    assert port["targetPort"] == container_of(manifests)["ports"][0]["name"]
+    assert spec["ServiceMonitor"]["endpoints"][0]["port"] == port["name"]
+    [path] = spec["Ingress"]["rules"][0]["http"]["paths"]
+    assert path["backend"]["service"] == {"name": service["name"], "port": {"name": port["name"]}}
+
+    sources = pod["spec"]["volumes"][0]["projected"]["sources"]
+    secrets = [source["secret"]["name"] for source in sources if "secret" in source]
+    assert spec["Certificate"]["secretName"] in secrets
+    assert pod["spec"]["serviceAccountName"] == manifests["ServiceAccount"]["metadata"]["name"]
+
+
+def test_an_autoscaler_owns_the_replica_count():
+    assert render(LEAST)["Deployment"]["spec"]["replicas"] == 2
+    assert "replicas" not in render(EVERYTHING)["Deployment"]["spec"]
+
+
+def test_the_grace_period_outlasts_the_drain():
+    manifests = render(LEAST | {"shutdown": {"delaySeconds": 20, "drainSeconds": 100}})
+    assert {"--shutdown-delay=20", "--drain-timeout=100"} <= set(container_of(manifests)["args"])
+    assert pod_of(manifests)["spec"]["terminationGracePeriodSeconds"] > 120
+
+
+def test_a_new_policy_is_passed_whole_and_rolls_the_pods():
+    before, after = render(LEAST), render(LEAST | {"policy": EVERYTHING["policy"]})
+    text = after["ConfigMap"]["data"]["policy.json"]
+    assert json.loads(text, parse_float=str) == EVERYTHING["policy"]
+    assert pod_of(before) != pod_of(after)
+
+
+@pytest.mark.parametrize(
+    "values, message",
+    [
+        ({"image": {}}, "Set image.repository"),
+        ({"auth": {}}, "No one could get in"),
+        ({"auth": LEAST["auth"] | {"anonymous": True}}, "not both"),
+        ({"auth": {"token": {"value": "secret"}}}, "value"),
+        ({"tls": {"enabled": False, "secretName": "serving"}}, "need tls.enabled"),
+        ({"tls": {"certManager": {"enabled": True}}}, "issuerRef.name"),
+        ({"ingress": {"enabled": True}}, "ingress.host"),
+        ({"live": {"role": "nodebounds"}}, "needs live.enabled"),
+        ({"live": {"enabled": True, "role": "arn:aws:iam::123456789012:role/x"}}, "live.role"),
+        ({"policy": {"rules": {"teardown": False}}}, "teardown"),
+        ({"replicas": 3}, "replicas"),
+    ],
+)
+def test_refuses_wrong_values(values, message):
+    with pytest.raises(HelmError, match=message):
+        render(LEAST | values)
