@@ -1,5 +1,5 @@
 ACCEPTANCE_PACKAGES := python3-pytest python3-botocore python3-cryptography \
-	python3-yaml awscli curl git iproute2 openssl util-linux
+	python3-jsonschema python3-yaml awscli curl git iproute2 openssl util-linux
 
 # Atlantis 0.9.0 is the newest that conda-forge has.
 ACCEPTANCE_TOOLS := terraform=1.15.5 opentofu=1.11.5 \

@@ -64,6 +64,7 @@ class Eks:
     def restore(self, snapshot):
         self.groups = copy.deepcopy(snapshot)
         self.refuses_deletes = False
+        self.writes = []  # The path of every request for a change, refused ones too.
         self._gone_at = {}
         self._answered = {}
 
@@ -72,6 +73,8 @@ class Eks:
         token = request.pop("clientRequestToken", None)
         with self._lock:
             self._finish_deletions()
+            if method != "GET":
+                self.writes.append(target)
             # An SDK's retry must not count as a second create.
             if token in self._answered:
                 return self._answered[token]

@@ -29,6 +29,8 @@ class Stage:
             self.aws.reset()
         for step in scenario.history:
             step(self)
+        if self.aws:
+            self.aws.eks.writes.clear()
 
     def play(self, scenario):
         """Gives the plan's JSON."""

@@ -1,0 +1,108 @@
+"""A real Atlantis runs the shipped workflow against the real server."""
+
+import contextlib
+import json
+
+import pytest
+import yaml
+
+from acceptance import atlantis
+from acceptance.scenarios import ALL
+from acceptance.scenarios.hcl import block, source
+from server import TOKEN, Server
+
+DIRECTORY = "clusters/prod"
+GOOD, BAD = "ignored-bounds-contain-live", "ignored-min-above-live"
+UNTOUCHED = {"general": (3, 6, 9)}
+
+
+@pytest.fixture
+def review(stage, tmp_path):
+    """Starts Atlantis, and opens a pull request with a scenario's change. Gives both."""
+    with contextlib.ExitStack() as stack:
+
+        def open_pull_request(name, server, **options):
+            stage.prepare(ALL[name])
+            backend = block('backend "local"', path=str(stage.terraform.state_file))
+            files = ALL[name].config | {"backend.tf": source(block("terraform", backend))}
+            token_file = tmp_path / "token"
+            token_file.write_text(f"{TOKEN}\n")
+            env = stage.env | {
+                "NODEBOUNDS_URL": server.url,
+                "NODEBOUNDS_CA_FILE": str(server.ca_file),
+                "NODEBOUNDS_TOKEN_FILE": str(token_file),
+                "NODEBOUNDS_RETRIES": "0",
+            }
+            running = stack.enter_context(atlantis.running(tmp_path, env, **options))
+            return running, running.plan({f"{DIRECTORY}/{name}": files[name] for name in files})
+
+        yield open_pull_request
+
+
+def assert_outcome(outcome, status, *words):
+    assert outcome.status == status, outcome.comment
+    assert [word for word in words if word not in outcome.comment] == [], outcome.comment
+    assert TOKEN not in outcome.comment
+
+
+def test_a_bad_plan_is_explained_and_cannot_be_applied(stage, review, server):
+    running, planned = review(BAD, server)
+    applied = running.apply()
+
+    for outcome in planned, applied:
+        assert_outcome(outcome, "failure", "min-above-desired", "aws eks update-nodegroup-config")
+    # EKS would have refused it too, so the sizes alone would prove nothing.
+    assert stage.aws.eks.writes == []
+
+
+def test_a_good_plan_applies(stage, review, server):
+    running, planned = review(GOOD, server)
+
+    assert_outcome(planned, "success", "PASS")
+    assert_outcome(running.apply(), "success", "PASS", "Apply complete!")
+    assert stage.aws.sizes() == {"general": (2, 6, 12)}
+    assert stage.aws.eks.writes
+
+
+def test_nothing_passes_with_the_server_down(stage, review, server):
+    server.stop()
+    running, planned = review(GOOD, server)
+
+    for outcome in planned, running.apply():
+        assert_outcome(outcome, "failure", "ERROR  no answer from nodebounds")
+    assert stage.aws.sizes() == UNTOUCHED
+
+
+def test_a_plan_that_went_stale_in_review_cannot_be_applied(stage, review, live_server):
+    running, planned = review(GOOD, live_server)
+    stage.aws.resize("general", (3, 9, 9))
+
+    assert_outcome(planned, "success", "PASS")
+    assert_outcome(running.apply(), "failure", "live-size-moved")
+    assert stage.aws.sizes() == {"general": (3, 9, 9)}
+
+
+def test_observing_reports_and_blocks_nothing(stage, review, server, tmp_path):
+    config = yaml.safe_load((atlantis.SHIPPED / "repos.yaml").read_text())
+    for command in config["workflows"]["nodebounds"].values():
+        (check,) = [step for step in command["steps"] if "run" in step]
+        check["run"] += " --observe"
+    (tmp_path / "observe.yaml").write_text(yaml.safe_dump(config))
+
+    running, planned = review("revert-12-to-3", server, repo_config=tmp_path / "observe.yaml")
+    server.stop()
+
+    assert_outcome(planned, "success", "OBSERVING", "desired-reset")
+    assert_outcome(running.apply(), "success", "OBSERVING", "no answer", "Apply complete!")
+    assert stage.aws.sizes() == {"general": (1, 3, 20)}
+
+
+def test_policy_is_chosen_by_repository_directory_and_workspace(review, tmp_path):
+    policy = tmp_path / "policy.json"
+    entry = {"name": f"acme/infra/{DIRECTORY}/default", "fail_on": "never"}
+    policy.write_text(json.dumps({"workspaces": [entry]}))
+
+    with Server(tmp_path / "server", "--policy", policy) as server:
+        _, planned = review(BAD, server)
+
+    assert_outcome(planned, "success", "PASS", "min-above-desired")
