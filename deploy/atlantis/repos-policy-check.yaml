@@ -26,6 +26,18 @@ workflows:
       steps:
         # Atlantis judges the text, so this must be the only step that prints,
         # and must say FAIL even when the client is missing.
-        - run: >-
+        - run: |
             nodebounds-atlantis --policy-check 2>/dev/null ||
-            echo "FAIL  nodebounds-atlantis did not run"
+              echo "FAIL  nodebounds-atlantis did not run"
+            sha256sum <"$PLANFILE" >"$PLANFILE.checked"
+    apply:
+      steps:
+        # Atlantis skips the policy stage when another project's plan errors,
+        # and then takes this project as cleared. The plan is removed because
+        # v0.26 to v0.32 ignore a step's exit status in this mode.
+        - run: |
+            sha256sum <"$PLANFILE" | grep -qsxFf "$PLANFILE.checked" && exit
+            echo "ERROR  nodebounds has not seen this plan: run atlantis plan again"
+            rm -f "$PLANFILE"
+            exit 1
+        - apply

@@ -85,7 +85,7 @@ class Step:
         self.programs, self.scratch = home / "bin", home / "tmp"
         self.programs.mkdir()
         self.scratch.mkdir()
-        for name in "sh awk cat head mktemp od rm sed tr".split():
+        for name in "sh awk cat grep head mktemp od rm sed sha256sum tr".split():
             program = "busybox" if userland == "busybox" else {"sh": "dash"}.get(name, name)
             (self.programs / name).symlink_to(shutil.which(program))
         self.install(
@@ -309,10 +309,14 @@ def refused_from_v0_39(output):
     return output.strip().startswith("FAIL") or bool(counted)
 
 
+def policy_workflow(stage):
+    config = yaml.safe_load((SHIPPED / "repos-policy-check.yaml").read_text())
+    return config["workflows"]["nodebounds"][stage]["steps"]
+
+
 def policy_check(step, flags="", **variables):
     """Runs the shipped step, and says whether each version of Atlantis would refuse the plan."""
-    config = yaml.safe_load((SHIPPED / "repos-policy-check.yaml").read_text())
-    (only,) = config["workflows"]["nodebounds"]["policy_check"]["steps"]
+    (only,) = policy_workflow("policy_check")
     command = only["run"].replace("--policy-check", f"--policy-check {flags}")
     status, output = step.run(command, **variables)
     # Atlantis discards the output of a step that fails, and has no verdict on an empty one.
@@ -348,3 +352,22 @@ def test_a_policy_check_does_not_fail_open_when_a_program_is_missing(step, scrip
     scripted.answers = [Answer(200, PASSING)]
     (step.programs / broken).unlink()
     assert policy_check(step) == REFUSED
+
+
+def test_a_refusal_is_left_for_an_owner_to_override(step, scripted):
+    scripted.answers = [Answer(422, FAILING)]
+    assert policy_check(step) == REFUSED
+    guard, then = policy_workflow("apply")
+    assert (step.run(guard["run"]), then) == ((0, ""), "apply")
+    assert step.plan.exists()
+
+
+@pytest.mark.parametrize("earlier_plan_checked", [False, True])
+def test_a_plan_that_skipped_the_policy_stage_is_not_applied(step, scripted, earlier_plan_checked):
+    if earlier_plan_checked:
+        scripted.answers = [Answer(200, PASSING)]
+        assert policy_check(step) == PASSED
+        step.plan.write_bytes(b"a later plan")
+    status, output = step.run(policy_workflow("apply")[0]["run"])
+    assert status == 1 and "has not seen this plan" in output
+    assert not step.plan.exists()
