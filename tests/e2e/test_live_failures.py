@@ -1,15 +1,14 @@
 """`check --live`: a look-up that goes wrong fails the plan, and says why."""
 
 import json
-import ssl
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
-from acceptance.sandbox import self_signed
 from aws_standin import AwsStandin, Refusal
 from binary import run
+from certificates import Authority
 from live_plans import KINDS, AutoScalingGroup, Group, causes, plan, rules, unmoved
 
 ATTEMPTS = 5
@@ -152,14 +151,12 @@ def test_each_service_may_have_its_own_endpoint(aws):
 
 
 def test_verifies_the_endpoints_certificate(tmp_path):
-    certificate, key = self_signed(tmp_path)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with AwsStandin(tls) as aws:
+    authority = Authority(tmp_path)
+    with AwsStandin(authority.issue().server_context()) as aws:
         saved = unmoved(aws, Group())
         assert "certificate" in causes(aws.check(saved))[Group().address]
         assert aws.calls == []
-        assert rules(aws.check(saved, "--ca-file", certificate)) == []
+        assert rules(aws.check(saved, "--ca-file", authority.file)) == []
 
 
 @pytest.mark.parametrize(
