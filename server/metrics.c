@@ -60,6 +60,14 @@ void metrics_histogram(struct metrics_writer *writer,
                   count);
 }
 
+void metrics_counter(struct metrics_writer *writer, const char *name,
+                     const char *help, const struct counter *counter)
+{
+    metrics_family(writer, name, "counter", help);
+    buffer_printf(&writer->out, "%s %lld\n", name,
+                  (long long)counter_read(counter));
+}
+
 void metrics_gauge(struct metrics_writer *writer, const char *name,
                    const char *help, int64_t value)
 {

@@ -48,7 +48,9 @@ void metrics_histogram(struct metrics_writer *writer,
                        const struct histogram *histogram, const char *label,
                        const char *label_value);
 
-/* A whole family of one gauge without labels. */
+/* Whole families of one sample without labels. */
+void metrics_counter(struct metrics_writer *writer, const char *name,
+                     const char *help, const struct counter *counter);
 void metrics_gauge(struct metrics_writer *writer, const char *name,
                    const char *help, int64_t value);
 

@@ -1,0 +1,143 @@
+#include "clients/tfc/notice.h"
+
+#include <jansson.h>
+
+#include "base/text.h"
+#include "clients/http.h"
+
+/* Far above any real value; it bounds what a queue of notices holds. */
+#define MAX_FIELD_BYTES (8 * KIB)
+
+static bool copy_field(const json_t *root, const char *name, char **copy,
+                       struct error *err)
+{
+    const json_t *value = json_object_get(root, name);
+
+    if (value == NULL || json_is_null(value))
+        return true;
+    if (!json_is_string(value) ||
+        strlen(json_string_value(value)) != json_string_length(value))
+        return error_set(err, ERROR_BAD_REQUEST, "the notice's %s is not text",
+                         name);
+    if (json_string_length(value) > MAX_FIELD_BYTES)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "the notice's %s is longer than %zu bytes", name,
+                         MAX_FIELD_BYTES);
+    if (json_string_length(value) > 0)
+        *copy = xstrdup(json_string_value(value));
+    return true;
+}
+
+static bool copy_fields(struct tfc_notice *notice, const json_t *root,
+                        struct error *err)
+{
+    const struct {
+        const char *name;
+        char **copy;
+    } fields[] = {
+        { "access_token", &notice->token },
+        { "task_result_callback_url", &notice->callback_url },
+        { "plan_json_api_url", &notice->plan_url },
+        { "stage", &notice->stage },
+        { "organization_name", &notice->organization },
+        { "workspace_name", &notice->workspace },
+        { "run_id", &notice->run_id },
+        { "task_result_id", &notice->result_id },
+    };
+
+    for (size_t i = 0; i < ARRAY_LEN(fields); i++) {
+        if (!copy_field(root, fields[i].name, fields[i].copy, err))
+            return false;
+    }
+    return true;
+}
+
+static bool offers_outcomes(const json_t *root)
+{
+    const json_t *offer = json_object_get(root, "capabilities");
+
+    /* HashiCorp's own client still reads this spelling. */
+    if (offer == NULL)
+        offer = json_object_get(root, "capabilitites");
+    return json_is_true(json_object_get(offer, "outcomes"));
+}
+
+static enum tfc_purpose purpose_of(const struct tfc_notice *notice)
+{
+    /* Early versions of Terraform Enterprise have the hyphens. */
+    static const char *const wrong_stages[] = { "pre_plan", "pre-plan",
+                                                "post_apply", "post-apply" };
+
+    if (text_equal(notice->token, "test-token"))
+        return TFC_VERIFICATION;
+    for (size_t i = 0; i < ARRAY_LEN(wrong_stages); i++) {
+        if (text_equal(notice->stage, wrong_stages[i]))
+            return TFC_WRONG_STAGE;
+    }
+    return TFC_CHECK;
+}
+
+static bool validate(const struct tfc_notice *notice, const json_t *root,
+                     const struct tfc_hosts *hosts, struct error *err)
+{
+    const json_t *version = json_object_get(root, "payload_version");
+
+    if (version != NULL && json_number_value(version) != 1)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "the notice's payload_version is not 1, the only one "
+                         "that this server knows");
+    if (notice->token == NULL || notice->callback_url == NULL)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "not a run task notice: it has no %s",
+                         notice->token == NULL ? "access_token"
+                                               : "task_result_callback_url");
+    if (!http_is_header_word(notice->token))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "the notice's access_token has a character that "
+                         "cannot go in a header");
+    return tfc_hosts_allow(hosts, notice->callback_url,
+                           "task_result_callback_url", err) &&
+           (notice->plan_url == NULL ||
+            tfc_hosts_allow(hosts, notice->plan_url, "plan_json_api_url", err));
+}
+
+bool tfc_notice_parse(struct tfc_notice *notice, const char *body, size_t len,
+                      const struct tfc_hosts *hosts, struct error *err)
+{
+    json_error_t cause;
+    /* Odd values in fields that are not read, such as run_message, are fine. */
+    json_t *root = json_loadb(body, len,
+                              JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL |
+                                  JSON_DECODE_INT_AS_REAL,
+                              &cause);
+
+    *notice = (struct tfc_notice){ 0 };
+    /* Not cause.text, which quotes the input. */
+    if (root == NULL)
+        return error_set(err, ERROR_BAD_REQUEST, "the notice %s at byte %d",
+                         json_error_code(&cause) == json_error_duplicate_key
+                             ? "repeats a key"
+                             : "is not valid JSON",
+                         cause.position);
+
+    bool ok = copy_fields(notice, root, err);
+    notice->purpose = purpose_of(notice);
+    notice->takes_outcomes = offers_outcomes(root);
+    if (ok && notice->purpose != TFC_VERIFICATION)
+        ok = validate(notice, root, hosts, err);
+    json_decref(root);
+    return ok;
+}
+
+void tfc_notice_free(struct tfc_notice *notice)
+{
+    free(notice->token);
+    free(notice->callback_url);
+    free(notice->plan_url);
+    free(notice->stage);
+    free(notice->organization);
+    free(notice->workspace);
+    free(notice->run_id);
+    free(notice->result_id);
+    *notice = (struct tfc_notice){ 0 };
+}
