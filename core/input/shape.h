@@ -18,6 +18,9 @@ struct pick {
     const void *tag;          /* What `sift` made of it. */
 };
 
+typedef bool shape_take(void *context, const struct pick *pick,
+                        struct error *err);
+
 struct shape_member {
     const char *key;  /* In the document. */
     const char *name; /* In the value. */
@@ -38,7 +41,7 @@ struct shape {
      * a list of them needs the memory of one. `begin` comes first, if set.
      */
     void (*begin)(void *context);
-    bool (*take)(void *context, const struct pick *pick, struct error *err);
+    shape_take *take;
     size_t max_bytes; /* What the picker may hold in all, inside this value. */
 
     /*

@@ -78,6 +78,15 @@ struct known_type {
 const struct known_type *kind_of_terraform_type(const char *name);
 const struct known_type *kind_of_pulumi_type(const char *name, size_t len);
 
+/* A size's own name, without the block that it is in. */
+static inline const char *size_field(const struct resource_type *type,
+                                     enum slot slot)
+{
+    const char *dot = strrchr(type->size_paths[slot], '.');
+
+    return dot != NULL ? dot + 1 : type->size_paths[slot];
+}
+
 /* For predictions: the faults of sending all three sizes to a strict API. */
 uint8_t faults_of_sizes(const struct sizes *sizes);
 

@@ -1,7 +1,5 @@
 #include "core/plan/group.h"
 
-#include <stddef.h>
-
 const char *action_name(enum action action)
 {
     static const char *const names[] = {

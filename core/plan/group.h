@@ -2,6 +2,8 @@
 #ifndef CORE_PLAN_GROUP_H
 #define CORE_PLAN_GROUP_H
 
+#include <stddef.h>
+
 #include "core/plan/live_query.h"
 #include "core/plan/sizes.h"
 
@@ -116,7 +118,7 @@ struct node_group {
     struct sizes stored; /* Before the refresh, if that found a change. */
     struct configured configured;
     struct prediction prediction;
-    const struct live_group *live;
+    struct live_group *live;
 
     struct cluster *cluster; /* That it is in, or is created in. */
     const struct node_group *name_holder; /* With FAULT_NAME_TAKEN. */
@@ -129,8 +131,7 @@ struct node_group {
     bool deferred : 1;
     bool omitted : 1; /* The state holds it, and the plan leaves it out. */
     bool rolls : 1;   /* The update replaces every node. */
-    bool has_reason : 1;
-    bool unrefreshed : 1;
+    bool unexplained : 1; /* A delete that the plan gives no reason for. */
 
     /* Left by one rule for the next. */
     bool refused : 1;
@@ -150,6 +151,13 @@ static inline const struct group_state *
 group_identity(const struct node_group *group)
 {
     return group->before.exists ? &group->before : &group->after;
+}
+
+/* Whether nothing on either side says that it serves Kubernetes. */
+static inline bool group_is_plain(const struct node_group *group)
+{
+    return (group->before.plain || !group->before.exists) &&
+           (group->after.plain || !group->after.exists);
 }
 
 static inline bool group_has_secret_names(const struct node_group *group)

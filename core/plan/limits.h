@@ -6,6 +6,7 @@
 
 #define PLAN_MAX_BYTES (1024 * MIB) /* After inflating. */
 #define PLAN_MAX_GROUPS 100000
+#define PLAN_MAX_ACKNOWLEDGEMENTS 1000
 #define PLAN_MAX_KEPT_BYTES (128 * MIB)
 
 /* Of the fields that are read from one node group's entry. */

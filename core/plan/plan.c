@@ -11,6 +11,7 @@ void plan_free(struct plan *plan)
     list_free(&plan->acknowledgements);
     arena_free(&plan->arena);
     table_free(&plan->strings);
+    table_free(&plan->addresses);
     *plan = (struct plan){ 0 };
 }
 
@@ -51,5 +52,5 @@ size_t plan_kept_bytes(const struct plan *plan)
                       plan->acknowledgements.capacity;
 
     return plan->arena.used + table_bytes(&plan->strings) +
-           pointers * sizeof(void *);
+           table_bytes(&plan->addresses) + pointers * sizeof(void *);
 }

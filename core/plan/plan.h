@@ -45,7 +45,8 @@ struct plan {
     struct list acknowledgements;
 
     bool is_pulumi;
-    bool destroys; /* It was made with -destroy. */
+    bool unrefreshed; /* Only a preview tells. */
+    bool destroys;    /* It was made with -destroy. */
     bool errored;
     const char *problems[PLAN_MAX_PROBLEMS]; /* Why it errored. */
     size_t problem_count;
@@ -57,6 +58,7 @@ struct plan {
 
     struct arena arena;
     struct table strings;
+    struct table addresses; /* To the group that is not a deposed leftover. */
 };
 
 /* Start from `{ 0 }`. */

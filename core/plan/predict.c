@@ -1,0 +1,135 @@
+#include "core/plan/predict.h"
+
+#include "core/kinds/kind.h"
+
+/* A size that did not change is the same secret on both sides. */
+static void spread_secrets(struct node_group *group)
+{
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        struct size *before = &group->before.sizes.of[slot];
+        struct size *after = &group->after.sizes.of[slot];
+        struct size *configured = &group->configured.sizes.of[slot];
+        struct size *stored = &group->stored.of[slot];
+
+        after->secret |= configured->secret;
+        if (size_equal(*before, *after))
+            before->secret = after->secret = before->secret || after->secret;
+        configured->secret |= after->secret;
+        stored->secret |=
+            before->secret || (after->secret && size_equal(*stored, *after));
+    }
+}
+
+static bool is_multiple(struct size size, struct size of)
+{
+    return of.nodes > 0 && size.nodes > of.nodes && size.nodes % of.nodes == 0;
+}
+
+/* A plan shows `var.min * 3` as `var.min`, but the factor gives it away. */
+static bool looks_scaled(const struct configured *configured,
+                         const struct sizes *planned)
+{
+    const struct sizes *found = &configured->sizes;
+
+    if (configured->origin[SLOT_MIN] == ORIGIN_LITERAL ||
+        configured->origin[SLOT_MAX] == ORIGIN_LITERAL ||
+        (found->desired.nodes > 0 &&
+         size_equal(found->desired, planned->desired)))
+        return false;
+    if (!size_is_known(found->max))
+        return is_multiple(planned->min, found->min);
+    if (!size_is_known(found->min) ||
+        (found->min.nodes == 0 && planned->min.nodes == 0))
+        return is_multiple(planned->max, found->max);
+    return size_differs(found->max, planned->max) &&
+           (int64_t)found->min.nodes * planned->max.nodes ==
+               (int64_t)found->max.nodes * planned->min.nodes;
+}
+
+/* A size that the plan sets is not ignored, so it must be the configured one. */
+static bool is_contradicted(const struct node_group *group, enum slot slot)
+{
+    struct size planned = group->after.sizes.of[slot];
+
+    return group->configured.origin[slot] == ORIGIN_FOLLOWED &&
+           size_differs(group->configured.sizes.of[slot], planned) &&
+           (group_is_created(group) ||
+            size_changes(group->before.sizes.of[slot], planned));
+}
+
+static void drop_doubtful_guesses(struct node_group *group)
+{
+    struct configured *configured = &group->configured;
+
+    if (!is_contradicted(group, SLOT_MIN) &&
+        !is_contradicted(group, SLOT_DESIRED) &&
+        !is_contradicted(group, SLOT_MAX) &&
+        !looks_scaled(configured, &group->after.sizes))
+        return;
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (configured->origin[slot] == ORIGIN_FOLLOWED) {
+            configured->origin[slot] = ORIGIN_OPAQUE;
+            configured->sizes.of[slot] = (struct size){ 0 };
+        }
+    }
+}
+
+struct prediction predict_from(const struct node_group *group,
+                               const struct sizes *live)
+{
+    struct prediction prediction = { .result = *live };
+    struct change change = {
+        .before = group_is_created(group) ? NULL : &group->before,
+        .after = &group->after,
+        .live = live,
+    };
+
+    if (group->action == ACTION_DELETE)
+        prediction.result = (struct sizes){ .min = size_of(0),
+                                            .desired = size_of(0),
+                                            .max = size_of(0) };
+    else if (group_is_created(group) || group->action == ACTION_UPDATE)
+        group->kind->predict(&change, &prediction);
+    if (group->deferred) {
+        prediction.undecided = true;
+        for (int slot = 0; slot < SLOT_COUNT; slot++)
+            prediction.result.of[slot] = size_unknown();
+    }
+    return prediction;
+}
+
+struct prediction predict_creation(const struct node_group *group,
+                                   struct size desired)
+{
+    struct prediction prediction = { 0 };
+    struct group_state created = group->after;
+
+    created.sizes.desired = desired;
+    created.max_unavailable = (struct size){ 0 };
+    group->kind->predict(&(struct change){ .after = &created }, &prediction);
+    return prediction;
+}
+
+void predict_group(struct node_group *group)
+{
+    struct size *desired = &group->after.sizes.desired;
+    bool keeps_its_size = group->action == ACTION_UPDATE &&
+                          desired->state == SIZE_ABSENT;
+
+    if (group->kind->computes_desired && keeps_its_size)
+        *desired = group->before.sizes.desired;
+    if (group->kind->computes_desired && group_is_created(group) &&
+        desired->state == SIZE_UNKNOWN &&
+        group->configured.origin[SLOT_DESIRED] == ORIGIN_UNSET)
+        desired->state = SIZE_ABSENT;
+    if (group->kind->settle != NULL)
+        group->kind->settle(group);
+    /* A refused apply leaves its sizes in the state: they are not drift. */
+    if (faults_of_sizes(&group->stored) != 0)
+        group->stored = (struct sizes){ 0 };
+    spread_secrets(group);
+    drop_doubtful_guesses(group);
+    group->prediction = predict_from(group, &group->before.sizes);
+    if (group->action == ACTION_NONE && !group->before.exists)
+        group->prediction.result = group->after.sizes;
+}

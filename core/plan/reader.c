@@ -1,0 +1,156 @@
+#include "core/plan/reader.h"
+
+#include <pthread.h>
+
+#include "core/input/decoder.h"
+#include "core/input/document.h"
+#include "core/plan/intake.h"
+#include "core/plan/limits.h"
+
+#define MAKE_A_PLAN                                                            \
+    "Make the plan's JSON with: terraform plan -out=tfplan && "                \
+    "terraform show -json tfplan"
+
+struct plan_reader {
+    struct intake intake;
+    struct decoder *decoder;
+    struct document document;
+};
+
+/* What people send by mistake, each told by a key that no plan has. */
+static const struct impostor {
+    const char *key;
+    const char *is;
+} impostors[] = {
+    { "@level", "this is the log of `plan -json`, not the plan" },
+    { "encrypted_data", "this is encrypted; `tofu show -json` decrypts it" },
+    { "payload_version", "this is a run task notice, which belongs at "
+                         "/v1/run-task" },
+    { "plan_format_version", "this is the redacted form of a plan" },
+    { "lineage", "this is a state file" },
+    { "values", "this is the state, as `show -json` prints it when it is "
+                "given no plan file" },
+};
+
+static const char *const event_keys[] = { "sequence", "preludeEvent" };
+
+static bool refuse_document(const struct value *root, struct error *err)
+{
+    for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
+        if (value_get(root, impostors[i].key) != NULL)
+            return error_set(err, ERROR_NOT_A_PLAN, "%s. " MAKE_A_PLAN,
+                             impostors[i].is);
+    }
+    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++) {
+        if (value_get(root, event_keys[i]) != NULL)
+            return error_set(err, ERROR_NOT_A_PLAN,
+                             "this is a Pulumi event stream. Unset "
+                             "PULUMI_ENABLE_STREAMING_JSON_PREVIEW and run: "
+                             "pulumi preview --refresh --json");
+    }
+    if (value_get(root, "steps") != NULL ||
+        value_get(root, "changeSummary") != NULL)
+        return error_set(err, ERROR_NOT_A_PLAN,
+                         "this has no Pulumi steps. Make a preview with: "
+                         "pulumi preview --refresh --show-sames --json");
+    return error_set(err, ERROR_NOT_A_PLAN, "%s. " MAKE_A_PLAN,
+                     value_get(root, "format_version") != NULL
+                         ? "this has no planned values or changes, so it may "
+                           "be an empty state"
+                         : "this JSON has no format_version, so it is not a "
+                           "Terraform plan");
+}
+
+static bool take_root(void *context, const struct pick *pick, struct error *err)
+{
+    struct intake *intake = context;
+
+    if (!intake_check_pick(pick, "the plan", err))
+        return false;
+    if (terraform_is_plan(pick->value))
+        return terraform_finish(intake, pick->value, err);
+    if (pulumi_is_preview(intake))
+        return pulumi_finish(intake, pick->value, err);
+    return refuse_document(pick->value, err);
+}
+
+static struct arena shapes;
+static struct shape *root_shape;
+static pthread_once_t shaped = PTHREAD_ONCE_INIT;
+
+static void make_shapes(void)
+{
+    root_shape = shape_new(&shapes);
+    root_shape->take = take_root;
+    root_shape->max_bytes = PLAN_MAX_ENTRY_BYTES;
+    for (size_t i = 0; i < ARRAY_LEN(impostors); i++)
+        shape_add(&shapes, root_shape, impostors[i].key)->hollow = true;
+    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++)
+        shape_add(&shapes, root_shape, event_keys[i])->hollow = true;
+    terraform_add_shapes(&shapes, root_shape);
+    configuration_add_shapes(&shapes, root_shape);
+    pulumi_add_shapes(&shapes, root_shape);
+}
+
+/* Until an object has begun, the likely fault is in how the file was made. */
+static bool add_advice(const struct plan_reader *reader, struct error *err)
+{
+    const struct document *document = &reader->document;
+    struct error cause = *err;
+
+    if (cause.code == ERROR_NOT_A_PLAN && !document->in_object)
+        return error_set(err, cause.code, "%s. " MAKE_A_PLAN, cause.message);
+    return false;
+}
+
+static bool feed_document(void *context, const char *bytes, size_t len,
+                          struct error *err)
+{
+    struct plan_reader *reader = context;
+
+    return document_feed(&reader->document, bytes, len, err) ||
+           add_advice(reader, err);
+}
+
+struct plan_reader *plan_reader_new(struct plan *plan)
+{
+    struct plan_reader *reader = xcalloc(1, sizeof *reader);
+
+    pthread_once(&shaped, make_shapes);
+    intake_init(&reader->intake, plan);
+    reader->document.picker = picker_new(root_shape, &reader->intake);
+    reader->decoder = decoder_new(PLAN_MAX_BYTES, feed_document, reader);
+    return reader;
+}
+
+void plan_reader_free(struct plan_reader *reader)
+{
+    if (reader == NULL)
+        return;
+    decoder_free(reader->decoder);
+    picker_free(reader->document.picker);
+    intake_free(&reader->intake);
+    free(reader);
+}
+
+bool plan_reader_feed(struct plan_reader *reader, const char *bytes, size_t len,
+                      struct error *err)
+{
+    return decoder_feed(reader->decoder, bytes, len, err);
+}
+
+bool plan_reader_finish(struct plan_reader *reader, struct error *err)
+{
+    if (!decoder_finish(reader->decoder, err))
+        return false;
+    if (!document_finish(&reader->document, err))
+        return add_advice(reader, err);
+    link_plan(&reader->intake);
+    return intake_check_limits(&reader->intake, err);
+}
+
+size_t plan_reader_kept_bytes(const struct plan_reader *reader)
+{
+    return intake_kept_bytes(&reader->intake) +
+           picker_held_bytes(reader->document.picker);
+}
