@@ -191,7 +191,8 @@ static void resize(struct command *command, const struct group_state *group,
     command_add_name(command, " --auto-scaling-group-name ", group->name);
     command_add_size(command, " --min-size ", sizes->min);
     command_add_size(command, " --max-size ", sizes->max);
-    command_add_size(command, " --desired-capacity ", sizes->desired);
+    if (sizes->desired.state != SIZE_ABSENT)
+        command_add_size(command, " --desired-capacity ", sizes->desired);
 }
 
 static const struct resource_type types[] = {

@@ -96,7 +96,8 @@ static void resize(struct command *command, const struct group_state *group,
     command_add_name(command, " --nodegroup-name ", group->name);
     command_add_size(command, " --scaling-config minSize=", sizes->min);
     command_add_size(command, ",maxSize=", sizes->max);
-    command_add_size(command, ",desiredSize=", sizes->desired);
+    if (sizes->desired.state != SIZE_ABSENT)
+        command_add_size(command, ",desiredSize=", sizes->desired);
 }
 
 static const struct resource_type types[] = {

@@ -248,6 +248,13 @@ static void predict(const struct change *change, struct prediction *prediction)
     }
 }
 
+static int zones_of_setting(const struct node_group *group, enum slot slot)
+{
+    return slot != SLOT_DESIRED && (group->after.traits & TOTAL_BOUNDS)
+               ? 1
+               : group->after.zones;
+}
+
 static void resize(struct command *command, const struct group_state *group,
                    const struct sizes *sizes)
 {
@@ -299,6 +306,7 @@ const struct kind kind_gke = {
     .type_count = ARRAY_LEN(types),
     .settle = settle,
     .predict = predict,
+    .zones_of_setting = zones_of_setting,
     .resize = resize,
     .weigh = weigh,
     .when_min_passes_live = "GKE does not grow the pool for that: it adds "

@@ -44,6 +44,9 @@ struct kind {
     void (*settle)(struct node_group *group);
     void (*predict)(const struct change *change, struct prediction *prediction);
 
+    /* Optional: how many nodes one unit of a setting in code stands for. */
+    int (*zones_of_setting)(const struct node_group *group, enum slot slot);
+
     /* The command that gives an existing group these sizes. */
     void (*resize)(struct command *command, const struct group_state *group,
                    const struct sizes *sizes);
@@ -78,13 +81,18 @@ struct known_type {
 const struct known_type *kind_of_terraform_type(const char *name);
 const struct known_type *kind_of_pulumi_type(const char *name, size_t len);
 
+static inline const char *last_step(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot != NULL ? dot + 1 : path;
+}
+
 /* A size's own name, without the block that it is in. */
 static inline const char *size_field(const struct resource_type *type,
                                      enum slot slot)
 {
-    const char *dot = strrchr(type->size_paths[slot], '.');
-
-    return dot != NULL ? dot + 1 : type->size_paths[slot];
+    return last_step(type->size_paths[slot]);
 }
 
 /* For predictions: the faults of sending all three sizes to a strict API. */

@@ -121,7 +121,7 @@ struct node_group {
     struct live_group *live;
 
     struct cluster *cluster; /* That it is in, or is created in. */
-    const struct node_group *name_holder; /* With FAULT_NAME_TAKEN. */
+    struct node_group *name_holder; /* With FAULT_NAME_TAKEN. */
 
     uint8_t action;
     bool creates_first : 1;
@@ -136,6 +136,7 @@ struct node_group {
     /* Left by one rule for the next. */
     bool refused : 1;
     bool loss_reported : 1;
+    bool moved_reported : 1;
 };
 
 const char *action_name(enum action action);

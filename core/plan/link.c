@@ -137,7 +137,7 @@ static void claim_name(const struct cluster *cluster, struct node_group *group,
         return;
 
     struct table_entry *entry = table_put(holders, &identity, sizeof identity);
-    const struct node_group *holder = entry->value;
+    struct node_group *holder = entry->value;
     /* Old groups go before their cluster does, and new ones come after it. */
     bool is_freed =
         holder == NULL || (holder == group && !group->creates_first) ||

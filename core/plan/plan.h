@@ -25,7 +25,8 @@ struct cluster {
     bool deleted, created; /* The cluster's own resource; both if replaced. */
 
     /* Left by one rule for the next. */
-    bool refused, torn_down, emptied;
+    const struct node_group *retiring; /* It gives up its floor. */
+    bool refused, torn_down;
 };
 
 /* An entry that this plan adds to a `nodebounds_allow` resource, or had. */

@@ -179,7 +179,7 @@ static void read_step(const struct step *step, bool refreshes,
     struct node_group *group = &entry->pattern;
     bool retains = has_flag(step, "oldState.retainOnDelete");
 
-    group->action = refreshes ? ACTION_NONE : action_of(step->op);
+    group->action = (uint8_t)(refreshes ? ACTION_NONE : action_of(step->op));
     group->provider = value_text(value_get(step->value, "provider"));
     /* An input is unknown only if the program sets it. */
     group->configured.origin[SLOT_DESIRED] = ORIGIN_OPAQUE;

@@ -1,0 +1,74 @@
+/* The words of one finding, written by its rule when a report asks. */
+#ifndef CORE_RULES_ADVICE_H
+#define CORE_RULES_ADVICE_H
+
+#include "core/kinds/kind.h"
+#include "core/rules/judgement.h"
+
+/*
+ * Start from `{ 0 }`, reuse it for many findings, and release it with
+ * advice_free(). Its text is safe to show: see text_add_visible().
+ */
+struct advice {
+    const struct judgement *judgement;
+    const struct finding *finding;
+    const struct node_group *group; /* The finding's. */
+
+    struct buffer message; /* One line: what will happen, and why. */
+    /* Paragraphs, one a line. A line that starts with a space is code. */
+    struct buffer fix;
+    struct buffer command; /* The fix ends by leading up to it. */
+    bool pictures_sizes;
+};
+
+void advice_write(struct advice *advice, const struct judgement *judgement,
+                  const struct finding *finding);
+void advice_free(struct advice *advice);
+
+/* The rest is for rules. */
+
+/* Knows only %d, and %s, whose text it makes safe to show. */
+PRINTF_LIKE(2, 3) void say(struct buffer *out, const char *format, ...);
+
+/* A few words. Pass `.text` on within the same statement. */
+struct phrase {
+    char text[64];
+};
+
+/* "7", or what stands for a size that may not or cannot be shown. */
+struct phrase size_phrase(struct size size);
+
+/* "7 nodes", in the group's own unit. `group` may be NULL. */
+struct phrase nodes_phrase(const struct node_group *group, struct size size);
+
+/* A size's name in the user's code. */
+struct phrase field_phrase(const struct advice *advice, enum slot slot);
+
+#define SIZE(size) (size_phrase(size).text)
+#define NODES(advice, size) (nodes_phrase((advice)->group, size).text)
+#define FIELD(advice, slot) (field_phrase(advice, slot).text)
+
+/* "plan", or Pulumi's "preview"; and how to make a new one. */
+const char *plan_word(const struct advice *advice);
+const char *plan_again(const struct advice *advice);
+const char *ignore_word(const struct advice *advice);
+
+/* Each adds lines of code to the fix. A hidden size adds none. */
+void advise_setting(struct advice *advice, enum slot slot, struct size size);
+void advise_ignoring_desired(struct advice *advice);
+
+/* Adds the kind's resize command to `out`. False if none is safe to give. */
+bool advise_resize(const struct advice *advice, const struct sizes *sizes,
+                   struct buffer *out);
+
+/* Tells how to leave a plan that resends the desired size nothing to send. */
+void advise_bounds_first(struct advice *advice);
+
+/* Whether the plan would undo a bound that was moved outside the code. */
+bool undoes_bound(const struct node_group *group, enum slot slot);
+bool undoes_bounds(const struct node_group *group);
+
+/* Adds the lines that record such bounds. */
+void advise_recording_bounds(struct advice *advice);
+
+#endif

@@ -1,0 +1,252 @@
+/* Sizes that break min <= desired <= max where the cloud enforces it. */
+#include <time.h>
+
+#include "core/rules/advice.h"
+#include "core/rules/judge.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+static void check_min_above_max(struct judge *judge, struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_MIN_ABOVE_MAX);
+}
+
+static void describe_min_above_max(struct advice *advice)
+{
+    const struct sizes *sent = &advice->group->prediction.result;
+
+    say_rejection(advice);
+    say(&advice->message, "the minimum of %s is above the maximum of %s.",
+        SIZE(sent->min), SIZE(sent->max));
+    say(&advice->fix, "Lower %s, or raise %s to at least the minimum.",
+        FIELD(advice, SLOT_MIN), FIELD(advice, SLOT_MAX));
+    advise_setting(advice, SLOT_MAX, sent->min);
+    advice->pictures_sizes = true;
+}
+
+const struct rule rule_min_above_max = {
+    .id = "min-above-max",
+    .severity = SEVERITY_ERROR,
+    .summary = "The planned minimum is above the planned maximum",
+    .manual = "No cloud accepts this, and no provider checks it before the "
+              "apply. Correct the bounds in code.",
+    .judges_any_group = true,
+    .check_group = check_min_above_max,
+    .describe = describe_min_above_max,
+};
+
+static struct size within(struct size size, const struct sizes *bounds)
+{
+    return size_above(bounds->min, size)   ? bounds->min
+           : size_above(size, bounds->max) ? bounds->max
+                                           : size;
+}
+
+static bool is_fault_in_code(const struct node_group *group)
+{
+    return !group->prediction.resends_desired;
+}
+
+static void advise_in_code(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+    const struct sizes *sent = &group->prediction.result;
+    struct size wanted = size_is_known(group->before.sizes.desired)
+                             ? group->before.sizes.desired
+                             : sent->desired;
+
+    if (group->action == ACTION_REPLACE)
+        say(&advice->fix, "A replacement starts at the configured size, "
+                          "whatever %s says. ", ignore_word(advice));
+    say(&advice->fix, "Move %s, or set %s within the bounds.",
+        FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
+    advise_setting(advice, SLOT_DESIRED, within(wanted, sent));
+}
+
+/* A bound that is not known yet stays as it is, if it can. */
+static struct sizes resize_target(const struct node_group *group,
+                                  struct size desired)
+{
+    const struct sizes *now = group_current_sizes(group);
+    struct sizes target = group->after.sizes;
+
+    target.desired = within(desired, &target);
+    if (!size_is_known(target.min))
+        target.min =
+            size_above(now->min, target.desired) ? target.desired : now->min;
+    if (!size_is_known(target.max))
+        target.max =
+            size_above(target.desired, now->max) ? target.desired : now->max;
+    return target;
+}
+
+static void say_when_read(struct advice *advice)
+{
+    const struct plan *plan = advice->judgement->plan;
+    time_t seconds = (time_t)plan->timestamp;
+    struct tm moment;
+    char text[sizeof " (00:00 UTC)"];
+
+    say(&advice->fix, "since this %s read it", plan_word(advice));
+    if (plan->has_timestamp && gmtime_r(&seconds, &moment) != NULL &&
+        strftime(text, sizeof text, " (%H:%M UTC)", &moment) > 0)
+        buffer_add(&advice->fix, text);
+}
+
+static void advise_resizing(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+    const struct node_group *retiring = group->cluster->retiring;
+    struct size desired = group_current_sizes(group)->desired;
+    struct buffer *fix = &advice->fix;
+    bool grows = bound == SLOT_MIN;
+
+    if (grows && retiring != NULL &&
+        size_above(retiring->before.sizes.desired, desired) &&
+        !retiring->before.sizes.desired.secret) {
+        desired = retiring->before.sizes.desired;
+        say(fix, "%s gives up its floor in this %s, and has %s to match.\n",
+            retiring->address, plan_word(advice), NODES(advice, desired));
+    }
+    if (!grows)
+        say(fix, "To keep the nodes, keep %s at %s or more. %s\n",
+            FIELD(advice, SLOT_MAX), SIZE(desired),
+            group->kind->when_shrinking);
+    if (group_live(group) == NULL) {
+        say(fix, "If the group has %s to %s ", grows ? "grown" : "shrunk",
+            SIZE(group->after.sizes.of[bound]));
+        say_when_read(advice);
+        say(fix, ", just %s. ", plan_again(advice));
+    }
+
+    struct sizes target = resize_target(group, desired);
+    say(fix, "%s %s it, wait until it is ACTIVE, then %s",
+        group_live(group) == NULL ? "Otherwise" : "First",
+        grows ? "grow" : "shrink", plan_again(advice));
+    say(fix, advise_resize(advice, &target, &advice->command) ? ":" : ".");
+}
+
+static void advise_on_update(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+    const struct sizes *planned = &group->after.sizes;
+    struct size now = group_current_sizes(group)->desired;
+    struct buffer *fix = &advice->fix;
+
+    if (undoes_bounds(group)) {
+        advise_recording_bounds(advice);
+        say(fix, "\nTo go back instead, ask whoever moved them to resize the "
+                 "group first.");
+    } else if (size_equal(within(now, planned), now)) {
+        say(fix, "The group has %s by now, which fits: just %s.",
+            NODES(advice, now), plan_again(advice));
+    } else {
+        if (size_differs(group->configured.sizes.desired, planned->desired))
+            say(fix, "Where %s is in %s, editing it changes nothing.\n",
+                FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+        else
+            say(fix,
+                "Where the code owns %s, set it within the bounds. Where it is "
+                "in %s, editing it changes nothing.\n",
+                FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+        advise_resizing(advice, bound);
+    }
+}
+
+static void describe_desired(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+    const struct sizes *sent = &group->prediction.result;
+    bool is_new = group->action == ACTION_UPDATE &&
+                  size_changes(group->before.sizes.of[bound], sent->of[bound]);
+
+    say_rejection(advice);
+    say(&advice->message, "the %s%s of %s is %s ", is_new ? "new " : "",
+        slot_word(bound), SIZE(sent->of[bound]),
+        bound == SLOT_MIN ? "above" : "below");
+    advice->pictures_sizes = true;
+    if (is_fault_in_code(group)) {
+        say(&advice->message, "the desired size of %s.", SIZE(sent->desired));
+        advise_in_code(advice, bound);
+        return;
+    }
+    say(&advice->message, "the %s the group %s.", NODES(advice, sent->desired),
+        size_equal(group_current_sizes(group)->desired, sent->desired)
+            ? "has now"
+            : "had when it was read");
+    if (group->rolls)
+        say(&advice->message, " Every node is replaced before that.");
+    advise_on_update(advice, bound);
+}
+
+/* In a blue/green switch, the old group's size is the one that is needed. */
+static void find_retiring(struct judge *judge, struct cluster *cluster)
+{
+    (void)judge;
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        const struct node_group *group = each->group;
+
+        if (each->before && group->before.sizes.min.nodes > 0 &&
+            size_equal(group->prediction.result.min, size_of(0)) &&
+            (cluster->retiring == NULL ||
+             size_above(group->before.sizes.desired,
+                        cluster->retiring->before.sizes.desired)))
+            cluster->retiring = group;
+    }
+}
+
+static void check_min_above_desired(struct judge *judge,
+                                    struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_MIN_ABOVE_DESIRED);
+}
+
+static void describe_min_above_desired(struct advice *advice)
+{
+    describe_desired(advice, SLOT_MIN);
+}
+
+const struct rule rule_min_above_desired = {
+    .id = "min-above-desired",
+    .severity = SEVERITY_ERROR,
+    .summary = "The cloud will be sent a desired size below the minimum",
+    .manual =
+        "Any change to an EKS group's sizes sends all three. With the desired "
+        "size in ignore_changes, the one that is sent is the live size, "
+        "whatever the code says, so a minimum raised above it is rejected "
+        "partway through the apply.\n"
+        "Grow the group with the printed command, then plan again. For a new "
+        "or replaced group, or a desired size that the plan changes, correct "
+        "the code instead.",
+    .judges_any_group = true,
+    .check_cluster = find_retiring,
+    .check_group = check_min_above_desired,
+    .describe = describe_min_above_desired,
+};
+
+static void check_max_below_desired(struct judge *judge,
+                                    struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_MAX_BELOW_DESIRED);
+}
+
+static void describe_max_below_desired(struct advice *advice)
+{
+    describe_desired(advice, SLOT_MAX);
+}
+
+const struct rule rule_max_below_desired = {
+    .id = "max-below-desired",
+    .severity = SEVERITY_ERROR,
+    .summary = "The cloud will be sent a desired size above the maximum",
+    .manual = "EKS does not shrink a group to fit a lower maximum: it rejects "
+              "the update.\n"
+              "Keep the maximum at the live size or above, or drain nodes and "
+              "shrink the group with the printed command, then plan again. "
+              "EKS does not honour PodDisruptionBudgets when it shrinks a "
+              "group.",
+    .judges_any_group = true,
+    .check_group = check_max_below_desired,
+    .describe = describe_max_below_desired,
+};

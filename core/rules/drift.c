@@ -1,0 +1,177 @@
+/* Changes made outside the code: before the plan, or with --live, since. */
+#include "core/rules/capacity.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+static double capacity_lost_live(const struct node_group *group)
+{
+    return capacity_lost(group, group->live->sizes.desired,
+                         group->live->prediction.result.desired);
+}
+
+static void check_moved(struct judge *judge, struct node_group *group)
+{
+    const struct live_group *live = group_live(group);
+
+    if (live == NULL)
+        return;
+    if ((live->prediction.faults & ~group->prediction.faults) != 0 ||
+        capacity_lost_live(group) - capacity_lost_as_planned(group) >
+            judge_setting(judge, SETTING_LIVE_TOLERANCE_NODES)) {
+        report_group(judge, group);
+        group->moved_reported = true;
+    }
+}
+
+static void describe_moved(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct live_group *live = group->live;
+    struct size now = live->sizes.desired;
+    struct size left = live->prediction.result.desired;
+
+    advice->pictures_sizes = true;
+    if (live->prediction.faults != 0) {
+        say(&advice->message,
+            "The group's bounds have moved to %s..%s since the %s read it, "
+            "and %s will now reject the apply.",
+            SIZE(live->sizes.min), SIZE(live->sizes.max), plan_word(advice),
+            group->kind->service);
+    } else {
+        say(&advice->message,
+            "The group has grown from %s to %s since the %s read it, and the "
+            "apply would leave %s",
+            SIZE(group->before.sizes.desired), NODES(advice, now),
+            plan_word(advice), SIZE(left));
+        if (size_above(now, left))
+            say(&advice->message, ", taking away %s",
+                NODES(advice, size_minus(now, left)));
+        say(&advice->message, ".");
+    }
+    if (undoes_bounds(group) && group->action == ACTION_UPDATE) {
+        advise_recording_bounds(advice);
+        return;
+    }
+    if (group->prediction.resends_desired &&
+        !size_above(now, group->after.sizes.max))
+        advise_bounds_first(advice);
+    else
+        say(&advice->fix, "Discard this %s and %s.", plan_word(advice),
+            plan_again(advice));
+}
+
+const struct rule rule_live_size_moved = {
+    .id = "live-size-moved",
+    .severity = SEVERITY_ERROR,
+    .summary = "With --live: the group has moved since the plan read it",
+    .manual = "A saved plan sends the sizes that it read. This reports a group "
+              "that has grown since, by more than live_tolerance_nodes that "
+              "the apply would take away, or whose bounds have moved so that "
+              "the apply now fails.\n"
+              "Plan again, or set the bounds through EKS first so that the "
+              "plan has nothing to send.",
+    .check_group = check_moved,
+    .describe = describe_moved,
+};
+
+static void check_unavailable(struct judge *judge, struct node_group *group)
+{
+    if (group->live != NULL && group_live(group) == NULL)
+        report_group(judge, group);
+}
+
+static void describe_unavailable(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->message, "The group's live size could not be read: %s.",
+        group->live->query->cause);
+    say(&advice->fix,
+        "Check that nodebounds has AWS credentials for the group's account "
+        "that allow %s, then try again.",
+        group->kind->live_permission);
+}
+
+const struct rule rule_live_unavailable = {
+    .id = "live-unavailable",
+    .severity = SEVERITY_ERROR,
+    .summary = "With --live: the look-up failed",
+    .manual = "The call failed, was throttled past its retries, or found "
+              "another group under that name. The finding gives the cause and "
+              "the IAM action. Lower the rule to let applies through while AWS "
+              "cannot be asked.",
+    .check_group = check_unavailable,
+    .describe = describe_unavailable,
+};
+
+/* Whether a size went from `was` to `now`, and `next` takes it back. */
+static bool goes_back(struct size was, struct size now, struct size next)
+{
+    return (size_above(now, was) && size_above(now, next)) ||
+           (size_above(was, now) && size_above(next, now));
+}
+
+/* The size that the slot had before the change that is undone, if one is. */
+static struct size reverted_to(const struct node_group *group, enum slot slot)
+{
+    struct size now = group_current_sizes(group)->of[slot];
+    struct size next = group_current_prediction(group)->result.of[slot];
+    struct size read = group->before.sizes.of[slot];
+    struct size was = size_differs(read, now) ? read : group->stored.of[slot];
+    /* Growing past the old size, or up to a new minimum, is a wish of its own. */
+    bool undoes_scale_in = size_above(was, now) && !size_above(next, was) &&
+                           size_equal(next, group->after.sizes.desired);
+
+    return goes_back(was, now, next) &&
+                   (slot != SLOT_DESIRED || undoes_scale_in)
+               ? was
+               : (struct size){ 0 };
+}
+
+static void check_reverted(struct judge *judge, struct node_group *group)
+{
+    if (group->action != ACTION_UPDATE || group->moved_reported)
+        return;
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (size_is_known(reverted_to(group, (enum slot)slot))) {
+            report_group(judge, group);
+            return;
+        }
+    }
+}
+
+static void describe_reverted(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    int count = 0;
+
+    say(&advice->message, "The apply undoes a change made outside the code");
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (size_is_known(reverted_to(group, (enum slot)slot)))
+            say(&advice->message, "%s the %s goes from %s back to %s",
+                count++ > 0 ? ", and" : ":", slot_word((enum slot)slot),
+                SIZE(group_current_sizes(group)->of[slot]),
+                SIZE(group_current_prediction(group)->result.of[slot]));
+    }
+    say(&advice->message, ".");
+    advice->pictures_sizes = true;
+    if (undoes_bounds(group)) {
+        advise_recording_bounds(advice);
+    } else if (group->prediction.resends_desired) {
+        say(&advice->fix, "To keep the smaller size, %s.", plan_again(advice));
+    } else {
+        say(&advice->fix, "If an autoscaler owns the size, leave it alone:");
+        advise_ignoring_desired(advice);
+    }
+}
+
+const struct rule rule_drift_reverted = {
+    .id = "drift-reverted",
+    .severity = SEVERITY_WARNING,
+    .summary = "An update undoes an outside change to a bound, or a scale-in",
+    .manual = "Someone may have moved the bound in an emergency: record it in "
+              "code. Sizes that a refused apply left in the state are not "
+              "taken for drift.",
+    .check_group = check_reverted,
+    .describe = describe_reverted,
+};

@@ -1,0 +1,242 @@
+/* Applies that succeed, and take nodes from one group. */
+#include "core/rules/capacity.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+static void report_loss(struct judge *judge, struct node_group *group)
+{
+    report_group(judge, group);
+    group->loss_reported = true;
+}
+
+/* "removes 9 nodes, from 12 to 3" */
+static void say_removal(struct advice *advice)
+{
+    struct size before = group_nodes_before(advice->group);
+    struct size after = group_nodes_after(advice->group);
+
+    say(&advice->message, "removes %s, from %s to %s",
+        NODES(advice, size_minus(before, after)), SIZE(before), SIZE(after));
+    advice->pictures_sizes = true;
+}
+
+static bool lowers_desired(const struct node_group *group)
+{
+    return group->action == ACTION_UPDATE &&
+           size_above(group->before.sizes.desired, group->after.sizes.desired);
+}
+
+/* NULL if nothing else is seen to resize the group. */
+static const char *other_resizer(const struct node_group *group)
+{
+    if (size_differs(group->stored.desired, group->before.sizes.desired))
+        return "its size has changed since the last apply";
+    if (group->imported)
+        return "it is being imported at a size of its own";
+    if (group->after.autoscaled)
+        return "its autoscaling is on";
+    if (group->before.autoscaler_tags || group->after.autoscaler_tags)
+        return "it has Cluster Autoscaler tags";
+    return NULL;
+}
+
+static void check_reset(struct judge *judge, struct node_group *group)
+{
+    if (lowers_desired(group) && other_resizer(group) != NULL &&
+        capacity_lost_as_planned(group) > 0)
+        report_loss(judge, group);
+}
+
+static void describe_reset(struct advice *advice)
+{
+    say(&advice->message, "The apply ");
+    say_removal(advice);
+    say(&advice->message,
+        ", by setting the size in code on a group that something else "
+        "resizes: %s.",
+        other_resizer(advice->group));
+    say(&advice->fix, "Leave the size to whatever resizes the group:");
+    advise_ignoring_desired(advice);
+    say(&advice->fix, "\n%s", advice->group->kind->when_shrinking);
+}
+
+const struct rule rule_desired_reset = {
+    .id = "desired-reset",
+    .severity = SEVERITY_ERROR,
+    .summary = "An update lowers a desired size that something else controls",
+    .manual = "An autoscaler grew the group, and the apply puts it back to the "
+              "size in code. The signs of another controller are: the desired "
+              "size drifted, the group is being imported, it has Cluster "
+              "Autoscaler tags, or its AKS or GKE autoscaling is on.\n"
+              "Put the desired size in ignore_changes.",
+    .can_acknowledge = true,
+    .check_group = check_reset,
+    .describe = describe_reset,
+};
+
+static void check_replacement(struct judge *judge, struct node_group *group)
+{
+    if (group->action == ACTION_REPLACE &&
+        capacity_loss_is_large(judge, capacity_lost_as_planned(group),
+                               group_nodes_before(group).nodes))
+        report_loss(judge, group);
+}
+
+/* The fewest new nodes that are worth the old ones. */
+static struct size matching_size(const struct node_group *group, double ratio)
+{
+    struct size before = group_nodes_before(group);
+    double exact = before.nodes / ratio;
+    int64_t nodes = (int64_t)exact;
+
+    return size_derived(nodes + ((double)nodes + 1e-6 < exact), before, before);
+}
+
+static void describe_replacement(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    double ratio = capacity_ratio(group->kind, &group->before, &group->after);
+    struct size needed = matching_size(group, ratio);
+
+    say(&advice->message, "The group is replaced: its %s ",
+        NODES(advice, group_nodes_before(group)));
+    if (ratio != 1)
+        say(&advice->message, "will become %s that are each %s",
+            SIZE(group_nodes_after(group)), ratio < 1 ? "smaller" : "larger");
+    else
+        say(&advice->message, "will become %s", SIZE(group_nodes_after(group)));
+    say(&advice->message, "%s.",
+        group->creates_first ? "" : ", with none in between");
+    advice->pictures_sizes = true;
+
+    say(&advice->fix,
+        "A replacement starts at the configured size, whatever %s says. Start "
+        "it with the capacity that the group has now.",
+        ignore_word(advice));
+    advise_setting(advice, SLOT_DESIRED, needed);
+    if (size_above(needed, group->after.sizes.max) &&
+        !group->after.sizes.max.secret)
+        advise_setting(advice, SLOT_MAX, needed);
+}
+
+const struct rule rule_replacement_shrinks = {
+    .id = "replacement-shrinks",
+    .severity = SEVERITY_ERROR,
+    .summary = "A group's replacement starts with half its capacity or less",
+    .manual = "ignore_changes does not apply to a replacement, so a group that "
+              "has grown to 12 comes back at the 3 in its code. Capacity is "
+              "the node count, weighed by instance size where both sides are "
+              "one type of the same family. capacity_loss_percent sets the "
+              "share.\n"
+              "Set the desired size in code to the live size for this apply.",
+    .can_acknowledge = true,
+    .check_group = check_replacement,
+    .describe = describe_replacement,
+};
+
+static void check_max_removes(struct judge *judge, struct node_group *group)
+{
+    if (group->action == ACTION_UPDATE && !lowers_desired(group) &&
+        capacity_lost_as_planned(group) > 0)
+        report_loss(judge, group);
+}
+
+static void describe_max_removes(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->message, "The new maximum ");
+    say_removal(advice);
+    say(&advice->message, ", though the %s shows the desired size unchanged.",
+        plan_word(advice));
+    say(&advice->fix, "Keep the maximum at the live size until the group has "
+                      "shrunk.");
+    advise_setting(advice, SLOT_MAX, group_nodes_before(group));
+    say(&advice->fix, "\n%s", group->kind->when_shrinking);
+}
+
+const struct rule rule_max_removes_nodes = {
+    .id = "max-removes-nodes",
+    .severity = SEVERITY_ERROR,
+    .summary = "An Auto Scaling group's new maximum terminates instances",
+    .manual = "AWS pulls the desired capacity down to a lower maximum, and the "
+              "plan does not show it. If the minimum changes too, the provider "
+              "then waits for the old capacity and times out.\n"
+              "Drain and shrink the group first, or keep the maximum.",
+    .can_acknowledge = true,
+    .check_group = check_max_removes,
+    .describe = describe_max_removes,
+};
+
+static void check_scale_down(struct judge *judge, struct node_group *group)
+{
+    if (!group->loss_reported && group->action != ACTION_DELETE &&
+        capacity_lost_as_planned(group) > 0)
+        report_group(judge, group);
+}
+
+static void describe_scale_down(struct advice *advice)
+{
+    if (advice->group->action == ACTION_REPLACE) {
+        describe_replacement(advice);
+        return;
+    }
+    say(&advice->message, "The apply ");
+    say_removal(advice);
+    say(&advice->message, ".");
+    say(&advice->fix, "%s If an autoscaler owns the size, leave it alone:",
+        advice->group->kind->when_shrinking);
+    advise_ignoring_desired(advice);
+}
+
+const struct rule rule_scale_down = {
+    .id = "scale-down",
+    .severity = SEVERITY_WARNING,
+    .summary = "Desired is lowered, or a replacement has less capacity",
+    .manual = "A loss that no stronger rule has reported. Once the state has "
+              "been refreshed, a plan cannot tell a deliberate shrink from "
+              "undoing an autoscaler's work.",
+    .check_group = check_scale_down,
+    .describe = describe_scale_down,
+};
+
+static void check_gap(struct judge *judge, struct node_group *group)
+{
+    if (!group->loss_reported && group_nodes_before(group).nodes > 0 &&
+        (group->action == ACTION_DELETE ||
+         (group->action == ACTION_REPLACE && !group->creates_first)))
+        report_group(judge, group);
+}
+
+static void describe_gap(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->message, "The group is destroyed with its %s%s.",
+        NODES(advice, group_nodes_before(group)),
+        group->action == ACTION_REPLACE ? " before its replacement exists" : "");
+    if (group->action == ACTION_DELETE)
+        say(&advice->fix, "Make sure that its pods fit elsewhere, and drain it "
+                          "first.");
+    else if (group->type->read_cluster != NULL)
+        say(&advice->fix, "Its whole cluster is replaced. Move the workloads "
+                          "first, or undo the change that forces this.");
+    else if (advice->judgement->plan->is_pulumi)
+        say(&advice->fix, "Let Pulumi name the group and leave out "
+                          "deleteBeforeReplace, so that the new one comes "
+                          "first.");
+    else
+        say(&advice->fix,
+            "Create the new one first, under a name of its own:"
+            "\n  lifecycle { create_before_destroy = true }");
+}
+
+const struct rule rule_capacity_gap = {
+    .id = "capacity-gap",
+    .severity = SEVERITY_WARNING,
+    .summary = "A group with nodes is destroyed, or before its replacement",
+    .manual = "Its pods have to fit on other groups in the meantime. Drain it "
+              "first, or use create_before_destroy with a name prefix.",
+    .check_group = check_gap,
+    .describe = describe_gap,
+};

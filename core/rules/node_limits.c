@@ -1,0 +1,163 @@
+/* The policy's floors and ceilings, and the cloud's quota. */
+#include "core/policy/pattern.h"
+#include "core/rules/judge.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+struct breach {
+    const struct node_limit *floor;
+    struct size before, after;
+};
+
+static void add_floors(const struct judge *judge, const struct member *member,
+                       struct breach *sums)
+{
+    const struct node_group *group = member->group;
+    const char *pattern = sums->floor->selects.address;
+
+    if (!judge_covers(judge, group))
+        return;
+    if (member->before && group->before.exists && !group->deposed &&
+        pattern_matches(pattern, group->previous_address))
+        sums->before =
+            size_plus(sums->before, sizes_floor(&group->before.sizes));
+    if (member->after && !group->deposed &&
+        pattern_matches(pattern, group->address))
+        sums->after =
+            size_plus(sums->after, sizes_floor(&group->prediction.result));
+}
+
+static void check_floors(struct judge *judge, struct cluster *cluster)
+{
+    const struct list *floors = &judge->settings->floors;
+
+    for (size_t i = 0; i < floors->count && !cluster->torn_down; i++) {
+        struct breach sums = { floors->items[i], size_of(0), size_of(0) };
+
+        if (!pattern_matches(sums.floor->selects.cluster,
+                             cluster->place.cluster))
+            continue;
+        for (const struct member *each = cluster->members; each != NULL;
+             each = each->next)
+            add_floors(judge, each, &sums);
+        if (size_above(sums.before, sums.after) &&
+            sums.after.nodes < sums.floor->nodes)
+            report_cluster(judge, cluster)->detail =
+                judge_keep(judge, &sums, sizeof sums);
+    }
+}
+
+static void describe_floor(struct advice *advice)
+{
+    const struct breach *breach = advice->finding->detail;
+    const char *pattern = breach->floor->selects.address;
+
+    say(&advice->message,
+        "The minimums of the groups that match %s add up to %s instead of %s, "
+        "below the policy's floor of %d.",
+        pattern != NULL ? pattern : "*", SIZE(breach->after),
+        SIZE(breach->before), breach->floor->nodes);
+    say(&advice->fix,
+        "Keep their sum at %d or more, or have the policy's owner move the "
+        "floor or waive it.",
+        breach->floor->nodes);
+}
+
+const struct rule rule_below_floor = {
+    .id = "below-floor",
+    .severity = SEVERITY_ERROR,
+    .summary = "The sum of a cluster's minimums is lowered below a floor",
+    .manual = "A floor in the policy is on the sum over one cluster's matching "
+              "groups, so a parked group may sit at 0 while another serves. "
+              "Deleting or renaming the groups lowers it too. A sum that was "
+              "already too low fails only if it is lowered further.",
+    .check_cluster = check_floors,
+    .describe = describe_floor,
+};
+
+static struct size planned_ceiling(const struct node_group *group)
+{
+    return sizes_ceiling(&group->prediction.result);
+}
+
+static bool raises_past(const struct node_group *group, int32_t nodes)
+{
+    struct size planned = planned_ceiling(group);
+    struct size before = sizes_ceiling(&group->before.sizes);
+
+    return group->action != ACTION_NONE && planned.nodes > nodes &&
+           planned.nodes > before.nodes;
+}
+
+static void check_ceilings(struct judge *judge, struct node_group *group)
+{
+    const struct list *ceilings = &judge->settings->ceilings;
+    const struct node_limit *lowest = NULL;
+
+    for (size_t i = 0; i < ceilings->count; i++) {
+        const struct node_limit *ceiling = ceilings->items[i];
+
+        if (raises_past(group, ceiling->nodes) &&
+            (lowest == NULL || ceiling->nodes < lowest->nodes) &&
+            pattern_matches(ceiling->selects.address, group->address) &&
+            pattern_matches(ceiling->selects.cluster,
+                            group->after.place.cluster != NULL
+                                ? group->after.place.cluster
+                                : group->cluster->place.cluster))
+            lowest = ceiling;
+    }
+    if (lowest != NULL)
+        report_group(judge, group)->detail = lowest;
+}
+
+static void describe_ceiling(struct advice *advice)
+{
+    const struct node_limit *ceiling = advice->finding->detail;
+
+    say(&advice->message, "The maximum of %s is above the policy's ceiling of "
+                          "%d.",
+        SIZE(planned_ceiling(advice->group)), ceiling->nodes);
+    say(&advice->fix,
+        "Keep it at %d or less, or have the policy's owner move the ceiling or "
+        "waive it.",
+        ceiling->nodes);
+}
+
+const struct rule rule_above_ceiling = {
+    .id = "above-ceiling",
+    .severity = SEVERITY_ERROR,
+    .summary = "A maximum is set or raised above a ceiling",
+    .manual = "A ceiling in the policy is on each matching group. A maximum "
+              "that was already too high fails only if it is raised further.",
+    .check_group = check_ceilings,
+    .describe = describe_ceiling,
+};
+
+static void check_quota(struct judge *judge, struct node_group *group)
+{
+    if (group->kind->has_node_quota &&
+        raises_past(group, judge_setting(judge, SETTING_NODE_QUOTA)))
+        report_group(judge, group);
+}
+
+static void describe_quota(struct advice *advice)
+{
+    say(&advice->message,
+        "The maximum of %s is above the quota of %d nodes a group, so %s may "
+        "refuse it.",
+        SIZE(planned_ceiling(advice->group)),
+        advice->judgement->settings->values[SETTING_NODE_QUOTA],
+        advice->group->kind->service);
+    say(&advice->fix, "Have the quota raised and set node_quota in the policy, "
+                      "or split the group.");
+}
+
+const struct rule rule_above_quota = {
+    .id = "above-quota",
+    .severity = SEVERITY_WARNING,
+    .summary = "An EKS maximum is set or raised above the node quota",
+    .manual = "The default quota is 450 nodes a group. If yours has been "
+              "raised, set node_quota.",
+    .check_group = check_quota,
+    .describe = describe_quota,
+};

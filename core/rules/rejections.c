@@ -1,0 +1,139 @@
+/* What an apply is refused for, other than min <= desired <= max. */
+#include "core/rules/judge.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+static void check_max_unavailable(struct judge *judge, struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_MAX_UNAVAILABLE);
+}
+
+static void describe_max_unavailable(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    struct size max = group->prediction.result.max;
+    bool pulumi = advice->judgement->plan->is_pulumi;
+    const char *field = pulumi ? "maxUnavailable" : "max_unavailable";
+
+    say_rejection(advice);
+    say(&advice->message, "%s is %s, which is above the maximum of %s.", field,
+        SIZE(group->after.max_unavailable), SIZE(max));
+    say(&advice->fix, "Use a percentage, or lower it to the maximum.");
+    if (size_is_shown(max))
+        say(&advice->fix, "\n  %s%s %d", field, pulumi ? ":" : " =", max.nodes);
+}
+
+const struct rule rule_max_unavailable_above_max = {
+    .id = "max-unavailable-above-max",
+    .severity = SEVERITY_ERROR,
+    .summary = "An EKS group's max_unavailable is sent, and above its maximum",
+    .manual = "EKS wants update_config.max_unavailable between 1 and the "
+              "group's maximum. Lower it, or use max_unavailable_percentage.",
+    .judges_any_group = true,
+    .check_group = check_max_unavailable,
+    .describe = describe_max_unavailable,
+};
+
+static void check_name(struct judge *judge, struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_NAME_TAKEN);
+    if (group->name_holder != NULL && group->name_holder != group)
+        group->name_holder->loss_reported = true;
+}
+
+static void advise_keeping_group(struct advice *advice,
+                                 const struct node_group *holder)
+{
+    if (advice->judgement->plan->is_pulumi) {
+        say(&advice->fix,
+            "If this is a rename, give the new resource the old URN:"
+            "\n  aliases: [\"%s\"]",
+            holder->address);
+        return;
+    }
+    say(&advice->fix,
+        "If this is a rename, say so, and the group stays as it is:"
+        "\n  moved {\n    from = %s\n    to   = %s\n  }",
+        holder->address, advice->group->address);
+}
+
+static void describe_name(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct node_group *holder = group->name_holder;
+    bool pulumi = advice->judgement->plan->is_pulumi;
+
+    say(&advice->message, "%s will reject this new group: its name ",
+        group->kind->service);
+    if (!group_has_secret_names(group) && !group_has_secret_names(holder))
+        say(&advice->message, "%s ", group->after.name);
+    if (holder == group) {
+        say(&advice->message, "is still held by the group that it replaces, "
+                              "because the new one is created first.");
+        say(&advice->fix, "Let each group get a name of its own: use %s "
+                          "instead of %s, or change the name.",
+            pulumi ? "nodeGroupNamePrefix" : "node_group_name_prefix",
+            pulumi ? "nodeGroupName" : "node_group_name");
+    } else if (holder->action == ACTION_DELETE && !holder->deposed) {
+        say(&advice->message,
+            "is held by %s. That one is destroyed at the same time, so "
+            "neither may be left.",
+            holder->address);
+        advise_keeping_group(advice, holder);
+    } else {
+        say(&advice->message, "is also that of %s, in the same cluster.",
+            holder->address);
+        say(&advice->fix, "Give one of them another name%s.",
+            holder->action == ACTION_FORGET
+                ? ", or import the group instead of creating it"
+                : "");
+    }
+}
+
+const struct rule rule_name_collision = {
+    .id = "name-collision",
+    .severity = SEVERITY_ERROR,
+    .summary = "An EKS group is created while its cluster and name are taken",
+    .manual = "This happens with create_before_destroy under a fixed name, "
+              "when a resource is renamed without a moved block, and when two "
+              "resources create the same group. After a rename the old group "
+              "is still destroyed, and no group is left.\n"
+              "Add the printed moved block, or use node_group_name_prefix.",
+    .judges_any_group = true,
+    .check_group = check_name,
+    .describe = describe_name,
+};
+
+static void check_settings(struct judge *judge, struct node_group *group)
+{
+    report_refusal(judge, group, FAULT_SETTINGS);
+}
+
+static void describe_settings(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct refusal *refusal = group->prediction.settings;
+
+    say(&advice->message, "%s will fail at this pool: %s.",
+        group->action == ACTION_REPLACE && !group->creates_first
+            ? "After destroying the old one, the apply"
+            : "The apply",
+        refusal->because);
+    buffer_add(&advice->fix, refusal->fix);
+}
+
+const struct rule rule_autoscaling_invalid = {
+    .id = "autoscaling-invalid",
+    .severity = SEVERITY_ERROR,
+    .summary = "AKS or GKE size settings that are refused only at apply",
+    .manual =
+        "AKS: bounds while autoscaling is off; bounds missing while it is on; "
+        "a default pool that is created with node_count outside its bounds, or "
+        "whose node_count changes while autoscaling is on; a System pool of 0 "
+        "nodes.\n"
+        "GKE: a new pool with both initial_node_count and node_count; both a "
+        "per-zone and a total maximum.",
+    .judges_any_group = true,
+    .check_group = check_settings,
+    .describe = describe_settings,
+};

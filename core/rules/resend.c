@@ -1,0 +1,122 @@
+/* A change of bounds that also sends the desired size that the plan read. */
+#include "core/rules/judge.h"
+#include "core/rules/registry.h"
+#include "core/rules/wording.h"
+
+static int64_t age_seconds(const struct plan *plan, int64_t now)
+{
+    return plan->has_timestamp ? now - plan->timestamp : 0;
+}
+
+static void check_stale(struct judge *judge, struct node_group *group)
+{
+    int64_t most = judge_setting(judge, SETTING_MAX_PLAN_AGE_MINUTES);
+
+    if (group->prediction.resends_desired && group_live(group) == NULL &&
+        (judge->plan->unrefreshed ||
+         age_seconds(judge->plan, judge->now) > most * 60))
+        report_group(judge, group);
+}
+
+static void say_age(struct buffer *out, int64_t seconds)
+{
+    int64_t minutes = seconds / 60;
+
+    if (minutes < 120)
+        say(out, "%d minute%s", (int)minutes, minutes == 1 ? "" : "s");
+    else if (minutes / 60 < 48)
+        say(out, "%d hours", (int)(minutes / 60));
+    else
+        say(out, "%d days", (int)(minutes / 60 / 24));
+}
+
+static void describe_stale(struct advice *advice)
+{
+    const struct judgement *judgement = advice->judgement;
+
+    say(&advice->message, "The new bounds also set the group to the %s ",
+        NODES(advice, advice->group->after.sizes.desired));
+    if (judgement->plan->unrefreshed) {
+        say(&advice->message, "in Pulumi's state, which was not refreshed");
+    } else {
+        say(&advice->message, "that it had ");
+        say_age(&advice->message, age_seconds(judgement->plan, judgement->now));
+        say(&advice->message, " ago");
+    }
+    say(&advice->message, ". Any that were added since will be removed.");
+    if (undoes_bounds(advice->group)) {
+        advise_recording_bounds(advice);
+        return;
+    }
+    advise_bounds_first(advice);
+    if (judgement->plan->is_pulumi)
+        say(&advice->fix, "\nOr give --refresh to both preview and up.");
+    else
+        say(&advice->fix, "\nOr plan again and apply at once.");
+}
+
+const struct rule rule_stale_plan = {
+    .id = "stale-plan",
+    .severity = SEVERITY_WARNING,
+    .summary = "The plan resends a desired size that it read a while ago",
+    .manual = "An EKS change of bounds also sends the desired size that the "
+              "plan read, and undoes any scaling since. This fires after "
+              "max_plan_age_minutes, and for a Pulumi preview without a "
+              "refresh. With --live, the group is asked instead.\n"
+              "Set the bounds through EKS first, which leaves nothing to send.",
+    .check_group = check_stale,
+    .describe = describe_stale,
+};
+
+static void check_roll(struct judge *judge, struct node_group *group)
+{
+    if (group->rolls && group->prediction.resizes)
+        report_group(judge, group);
+}
+
+static void describe_roll(struct advice *advice)
+{
+    say(&advice->message,
+        "This update first replaces every node, and only then sets the group "
+        "to %s, undoing any scaling during the roll.",
+        NODES(advice, advice->group->after.sizes.desired));
+    say(&advice->fix, "Use two applies: one for the sizes, and one for the "
+                      "version or launch template.");
+}
+
+const struct rule rule_resize_after_roll = {
+    .id = "resize-after-roll",
+    .severity = SEVERITY_WARNING,
+    .summary = "One update both rolls the nodes and changes the sizes",
+    .manual = "The provider changes the version or launch template first, and "
+              "waits for up to an hour. The desired size that it then sends is "
+              "as old as the roll, and not even --live can see that coming. "
+              "Use two applies.",
+    .check_group = check_roll,
+    .describe = describe_roll,
+};
+
+static void check_resent(struct judge *judge, struct node_group *group)
+{
+    if (group->prediction.resends_desired && !group->moved_reported &&
+        !group->prediction.undecided)
+        report_group(judge, group);
+}
+
+static void describe_resent(struct advice *advice)
+{
+    say(&advice->message, "The new bounds also resend a desired size of %s: "
+                          "apply soon.",
+        SIZE(advice->group->after.sizes.desired));
+    say(&advice->fix, "If the group may have been resized since, %s.",
+        plan_again(advice));
+}
+
+const struct rule rule_desired_resent = {
+    .id = "desired-resent",
+    .severity = SEVERITY_NOTE,
+    .summary = "A valid EKS change of bounds also sends the desired size",
+    .manual = "It is the size that the plan read, so apply soon.",
+    .check_group = check_resent,
+    .describe = describe_resent,
+};

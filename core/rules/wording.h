@@ -1,0 +1,31 @@
+/* Phrases that several rules share. */
+#ifndef CORE_RULES_WORDING_H
+#define CORE_RULES_WORDING_H
+
+#include "core/rules/advice.h"
+
+static inline const char *slot_word(enum slot slot)
+{
+    return slot == SLOT_MIN   ? "minimum"
+           : slot == SLOT_MAX ? "maximum"
+                              : "desired size";
+}
+
+/* Starts the message, up to the reason. */
+static inline void say_rejection(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    if (group->action == ACTION_REPLACE && !group->creates_first)
+        say(&advice->message,
+            "The group will be destroyed, and %s will then reject its "
+            "replacement: ",
+            group->kind->service);
+    else
+        say(&advice->message,
+            "%s will reject this %s partway through the apply: ",
+            group->kind->service,
+            group->action == ACTION_UPDATE ? "update" : "new group");
+}
+
+#endif
