@@ -19,6 +19,7 @@ APPLIED = [
     "replace-destroy-first",
     "replace-create-first",
     "replace-create-first-same-name",
+    "replace-latent-invalid-desired",
     "revert-12-to-3",
     "import-shrinks",
     "destroy-mode",

@@ -1,6 +1,7 @@
 """A plan that is out of date looks harmless. With --live it is refused, and rightly."""
 
 from acceptance.scenarios import ALL
+from acceptance.scenarios.asg import workers
 
 
 def errors(answer):
@@ -52,3 +53,16 @@ def test_a_plan_made_without_a_refresh_is_refused(stage, tfc, server, live_serve
     assert_refused(live_server, tfc, plan)
     assert stage.terraform.apply_saved() == {}
     assert stage.aws.sizes()["general"].desired == 6
+
+
+def test_an_auto_scaling_group_that_grows_past_the_planned_maximum(stage, tfc, live_server):
+    stage.prepare(ALL["asg-min-above-live-ignored"])
+    stage.terraform.write(workers(3, 6, 7))
+    plan = stage.terraform.plan()
+    assert live_server.check(plan).status == 200
+
+    stage.aws.resize("workers", (3, 9, 9))
+
+    assert_refused(live_server, tfc, plan)
+    assert stage.terraform.apply_saved() == {}
+    assert stage.aws.sizes() == {"workers": (3, 7, 7)}

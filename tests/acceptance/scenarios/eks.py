@@ -4,6 +4,7 @@ from acceptance.scenarios import eks_configs as configs
 from acceptance.scenarios.eks_configs import from_variables, group, ignored, owned, prefixed
 from acceptance.scenarios.hcl import on_aws
 from acceptance.scenarios.scenario import (
+    apply,
     command,
     deploy,
     failed_apply,
@@ -97,6 +98,13 @@ REPLACEMENTS = [
         ["name-collision"],
         grown_to_12(ignored(1, 3, 20, create_first=True)),
         ignored(1, 3, 20, create_first=True, **NEWER_TYPE),
+    ),
+    # The minimum was raised while the group was large. The apply leaves no group at all.
+    fails(
+        "replace-latent-invalid-desired",
+        ["min-above-desired"],
+        [*grown_to_12(ignored(1, 3, 20)), apply(ignored(5, 3, 20))],
+        ignored(5, 3, 20, **NEWER_TYPE),
     ),
     fails(
         "replace-with-smaller-instances",

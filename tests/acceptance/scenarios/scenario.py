@@ -47,6 +47,14 @@ def refuse_deletes(stage):
     stage.aws.eks.refuses_deletes = True
 
 
+def apply(config):
+    def step(stage):
+        stage.terraform.write(config)
+        stage.terraform.run("apply", "-auto-approve")
+
+    return step
+
+
 def failed_apply(config):
     def step(stage):
         stage.terraform.write(config)
