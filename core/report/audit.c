@@ -1,0 +1,142 @@
+#include "core/report/audit.h"
+
+#include "base/text.h"
+#include "core/report/writer.h"
+
+/* One long address should not push every other row across the screen. */
+#define MOST_PADDED_WIDTH 72
+
+static size_t width_of(const char *text)
+{
+    size_t width = 0;
+
+    for (; *text != '\0'; width++)
+        utf8_next(&text);
+    return width;
+}
+
+static void add_cell(struct audit *audit, const char *text)
+{
+    size_t *widest = &audit->widths[audit->cell_count++ % AUDIT_COLUMNS];
+    size_t start = audit->cells.len;
+
+    text_add_visible(&audit->cells, text != NULL && *text ? text : "-");
+
+    size_t width = width_of(audit->cells.bytes + start);
+    if (width > *widest && width <= MOST_PADDED_WIDTH)
+        *widest = width;
+    buffer_add_char(&audit->cells, '\0');
+}
+
+static void add_row(struct audit *audit,
+                    const char *const cells[static AUDIT_COLUMNS])
+{
+    static const char *const headings[AUDIT_COLUMNS] = {
+        "VERDICT", "PLAN", "CLUSTER", "GROUP",
+        "ACTION",  "NOW",  "AFTER",   "FINDINGS",
+    };
+
+    while (audit->cell_count < AUDIT_COLUMNS)
+        add_cell(audit, headings[audit->cell_count]);
+    for (size_t i = 0; i < AUDIT_COLUMNS; i++)
+        add_cell(audit, cells[i]);
+}
+
+/* Maps each group or cluster to the set of rules that it has findings of. */
+static void index_findings(const struct judgement *judgement,
+                           struct table *index)
+{
+    for (size_t i = 0; i < judgement->finding_count; i++) {
+        const struct finding *finding = &judgement->findings[i];
+        const void *subject = finding->group != NULL
+                                  ? (const void *)finding->group
+                                  : finding->cluster;
+        struct table_entry *entry = table_put(index, &subject, sizeof subject);
+
+        if (entry->value == NULL)
+            entry->value = arena_zeroed(&index->entries, MAX_RULES);
+        ((bool *)entry->value)[rule_index(finding->rule)] = true;
+    }
+}
+
+static void add_rules(const struct table *index, const void *subject,
+                      struct buffer *out)
+{
+    const bool *found = table_get(index, &subject, sizeof subject);
+
+    for (size_t i = 0; found != NULL && i < rule_count; i++) {
+        if (found[i])
+            say(out, "%s%s", out->len > 0 ? "," : "", all_rules[i]->id);
+    }
+}
+
+static void add_group(struct audit *audit, const char *verdict,
+                      const char *input, const struct node_group *group,
+                      const struct table *index)
+{
+    struct buffer now = { 0 };
+    struct buffer after = { 0 };
+    struct buffer rules = { 0 };
+
+    if (group != NULL) {
+        if (group->before.exists)
+            add_sizes(group_current_sizes(group), &now);
+        add_result(group, &after);
+        add_rules(index, group, &rules);
+        add_rules(index, group->cluster, &rules);
+    }
+    add_rules(index, NULL, &rules);
+    add_row(audit,
+            (const char *[]){
+                verdict, input, group ? cluster_shown_name(group->cluster) : NULL,
+                group ? group->address : NULL,
+                group ? action_name(group->action) : NULL, now.bytes,
+                after.bytes, rules.bytes });
+    buffer_free(&now);
+    buffer_free(&after);
+    buffer_free(&rules);
+}
+
+void audit_add(struct audit *audit, const char *input,
+               const struct judgement *judgement)
+{
+    const char *verdict = judgement->passed ? "PASS" : "FAIL";
+    struct table index = { 0 };
+
+    index_findings(judgement, &index);
+    if (judgement->summary.groups == 0)
+        add_group(audit, verdict, input, NULL, &index);
+    for (size_t i = 0; i < judgement->summary.groups; i++)
+        add_group(audit, verdict, input, plan_group(judgement->plan, i), &index);
+    table_free(&index);
+}
+
+void audit_add_error(struct audit *audit, const char *input,
+                     const struct error *err)
+{
+    add_row(audit, (const char *[AUDIT_COLUMNS]){
+                       "ERROR", input,
+                       [AUDIT_COLUMNS - 1] = error_code_name(err->code) });
+}
+
+void audit_write(const struct audit *audit, struct buffer *out)
+{
+    const char *cell = audit->cells.bytes;
+
+    for (size_t i = 0; i < audit->cell_count; i++, cell += strlen(cell) + 1) {
+        size_t column = i % AUDIT_COLUMNS;
+        size_t width = width_of(cell);
+        size_t widest = audit->widths[column];
+
+        buffer_add(out, cell);
+        if (column == AUDIT_COLUMNS - 1)
+            buffer_add_char(out, '\n');
+        else
+            buffer_repeat(out, ' ', 2 + (width < widest ? widest - width : 0));
+    }
+}
+
+void audit_free(struct audit *audit)
+{
+    buffer_free(&audit->cells);
+}

@@ -1,0 +1,185 @@
+/* The report for programs: one line. */
+#include <jansson.h>
+
+#include "base/text.h"
+#include "core/input/bytes.h"
+#include "core/report/writer.h"
+
+static int add_encoded(const char *bytes, size_t len, void *out)
+{
+    buffer_append(out, bytes, len);
+    return 0;
+}
+
+/* A file's name need not be UTF-8, and jansson takes nothing else. */
+static void add_any_string(struct buffer *out, const char *text)
+{
+    json_t *string = json_string(text);
+
+    if (string == NULL) {
+        struct buffer visible = { 0 };
+
+        text_add_visible(&visible, text);
+        string = allocated(json_string(visible.bytes));
+        buffer_free(&visible);
+    }
+    json_dump_callback(string, add_encoded, out,
+                       JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+    json_decref(string);
+}
+
+/* Nearly all of a report is ASCII, which is copied here at many times the speed. */
+static void add_string(struct buffer *out, const char *text)
+{
+    size_t start = out->len;
+
+    if (text == NULL) {
+        buffer_add(out, "null");
+        return;
+    }
+    buffer_add_char(out, '"');
+    for (const char *rest = text, *end = text + strlen(text);; rest++) {
+        const char *special = skip_plain(rest, end);
+
+        buffer_append(out, rest, (size_t)(special - rest));
+        rest = special;
+        if (rest == end)
+            break;
+        if (*rest != '"' && *rest != '\\' && *rest != '\n') {
+            buffer_truncate(out, start);
+            add_any_string(out, text);
+            return;
+        }
+        buffer_add_char(out, '\\');
+        buffer_add_char(out, *rest == '\n' ? 'n' : *rest);
+    }
+    buffer_add_char(out, '"');
+}
+
+/* `key` comes with its punctuation. */
+static inline void add_text(struct buffer *out, const char *key,
+                            const char *text)
+{
+    buffer_add(out, key);
+    add_string(out, text);
+}
+
+static void add_size(struct buffer *out, const char *key, struct size size)
+{
+    buffer_add(out, key);
+    if (size_is_shown(size))
+        buffer_add_number(out, size.nodes);
+    else
+        buffer_add(out, "null");
+}
+
+static void add_sizes_object(struct buffer *out, const char *key,
+                             const struct sizes *sizes)
+{
+    buffer_add(out, key);
+    if (sizes == NULL) {
+        buffer_add(out, "null");
+        return;
+    }
+    add_size(out, "{\"min\":", sizes->min);
+    add_size(out, ",\"desired\":", sizes->desired);
+    add_size(out, ",\"max\":", sizes->max);
+    buffer_add_char(out, '}');
+}
+
+static void add_verdict(const struct report_style *style, const char *verdict,
+                        struct buffer *out)
+{
+    add_text(out, "{\"verdict\":", verdict);
+    if (style->input != NULL)
+        add_text(out, ",\"input\":", style->input);
+}
+
+static void write_head(struct report_writer *writer, struct buffer *out)
+{
+    const struct judgement *judgement = writer->judgement;
+    const struct summary *summary = &judgement->summary;
+
+    add_verdict(&writer->style, judgement->passed ? "pass" : "fail", out);
+    if (judgement->would_have_failed)
+        buffer_add(out, ",\"would_have_failed\":true");
+    buffer_printf(out,
+                  ",\"summary\":{\"groups\":%zu,\"unchecked\":%zu,"
+                  "\"errors\":%zu,\"warnings\":%zu,\"notes\":%zu,"
+                  "\"waived\":%zu},\"groups\":[",
+                  summary->groups, summary->unchecked, summary->errors,
+                  summary->warnings, summary->notes, summary->waived);
+}
+
+static void write_group(struct report_writer *writer, struct buffer *out)
+{
+    const struct node_group *group = writer_group(writer);
+    const char *name = group_identity(group)->name;
+
+    if (writer->index > 0)
+        buffer_add_char(out, ',');
+    add_text(out, "{\"address\":", group->address);
+    add_text(out, ",\"kind\":", group->kind->id);
+    add_text(out, ",\"cluster\":", cluster_shown_name(group->cluster));
+    add_text(out, ",\"name\":", group_has_secret_names(group) ? NULL : name);
+    add_text(out, ",\"action\":", action_name(group->action));
+    add_text(out, ",\"outcome\":", outcome_name(group_outcome(group)));
+    add_sizes_object(out, ",\"before\":",
+                     group->before.exists ? &group->before.sizes : NULL);
+    add_sizes_object(out, ",\"planned\":",
+                     group->after.exists ? &group->after.sizes : NULL);
+    if (group_live(group) != NULL)
+        add_sizes_object(out, ",\"live\":", &group->live->sizes);
+    add_sizes_object(out, ",\"result\":", group_result(group));
+    buffer_add_char(out, '}');
+}
+
+static void write_middle(struct report_writer *writer, struct buffer *out)
+{
+    (void)writer;
+    buffer_add(out, "],\"findings\":[");
+}
+
+static void write_finding(struct report_writer *writer, struct buffer *out)
+{
+    const struct finding *finding = writer_describe(writer);
+    const struct advice *advice = &writer->advice;
+
+    if (writer->index > 0)
+        buffer_add_char(out, ',');
+    add_text(out, "{\"rule\":", finding->rule->id);
+    add_text(out, ",\"severity\":", severity_name(finding->severity));
+    add_text(out, ",\"address\":", finding->address);
+    add_text(out, ",\"message\":", buffer_text(&advice->message));
+    add_text(out, ",\"fix\":", buffer_text(&advice->fix));
+    add_text(out, ",\"command\":",
+             advice->command.len > 0 ? advice->command.bytes : NULL);
+    if (finding->waived_because != NULL)
+        add_text(out, ",\"waived\":true,\"reason\":", finding->waived_because);
+    else
+        buffer_add(out, ",\"waived\":false");
+    buffer_add_char(out, '}');
+}
+
+static void write_tail(struct report_writer *writer, struct buffer *out)
+{
+    (void)writer;
+    buffer_add(out, "]}\n");
+}
+
+static void write_error(const struct error *err,
+                        const struct report_style *style, struct buffer *out)
+{
+    add_verdict(style, "error", out);
+    add_text(out, ",\"error\":{\"code\":", error_code_name(err->code));
+    add_text(out, ",\"message\":", err->message);
+    buffer_add(out, "}}\n");
+}
+
+static const struct section sections[] = {
+    { ONCE, write_head },   { EACH_GROUP, write_group },
+    { ONCE, write_middle }, { EACH_FINDING, write_finding },
+    { ONCE, write_tail },   { 0 },
+};
+
+const struct format format_json = { "json", sections, write_error };

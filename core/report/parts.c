@@ -1,0 +1,106 @@
+/* Pieces of plain text that several formats and clients use. */
+#include "base/text.h"
+#include "core/report/writer.h"
+
+static void add_count(struct buffer *out, size_t count, const char *one,
+                      const char *many)
+{
+    if (count > 0)
+        buffer_printf(out, "%zu %s, ", count, count == 1 ? one : many);
+}
+
+void add_counts(const struct judgement *judgement, struct buffer *out)
+{
+    const struct summary *summary = &judgement->summary;
+    size_t checked = summary->groups - summary->unchecked;
+
+    if (judgement->would_have_failed)
+        buffer_add(out, "but would have failed (fail_on is never): ");
+    add_count(out, summary->errors, "error", "errors");
+    add_count(out, summary->warnings, "warning", "warnings");
+    add_count(out, summary->waived, "waived", "waived");
+    if (summary->groups == 0)
+        buffer_add(out, "no node groups to check");
+    else
+        buffer_printf(out, "%zu node group%s checked", checked,
+                      checked == 1 ? "" : "s");
+    if (summary->unchecked > 0)
+        buffer_printf(out, ", %zu unchecked", summary->unchecked);
+}
+
+void report_write_headline(const struct judgement *judgement,
+                           struct buffer *out)
+{
+    buffer_add(out, judgement->passed ? "PASS  " : "FAIL  ");
+    add_counts(judgement, out);
+}
+
+const char *next_line(const char **text, size_t *len)
+{
+    const char *line = *text;
+    const char *end = strchrnul(line, '\n');
+
+    *len = (size_t)(end - line);
+    *text = end + (*end == '\n');
+    return *line != '\0' ? line : NULL;
+}
+
+static void add_on_one_line(const struct buffer *lines, struct buffer *out)
+{
+    const char *rest = buffer_text(lines);
+    size_t len;
+
+    for (const char *line; (line = next_line(&rest, &len)) != NULL;) {
+        size_t indent = strspn(line, " ");
+
+        buffer_add_char(out, ' ');
+        buffer_append(out, line + indent, len - indent);
+    }
+}
+
+void report_write_finding_line(const struct judgement *judgement,
+                               const struct finding *finding, bool advice,
+                               struct buffer *out)
+{
+    struct advice words = { 0 };
+
+    advice_write(&words, judgement, finding);
+    if (finding->address != NULL)
+        say(out, "%s: ", finding->address);
+    buffer_add(out, buffer_text(&words.message));
+    if (finding->waived_because != NULL) {
+        say(out, " Waived: %s", finding->waived_because);
+    } else if (advice) {
+        add_on_one_line(&words.fix, out);
+        add_on_one_line(&words.command, out);
+    }
+    advice_free(&words);
+}
+
+void add_sizes(const struct sizes *sizes, struct buffer *out)
+{
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        struct size size = sizes->of[slot];
+
+        if (slot > 0)
+            buffer_add_char(out, '/');
+        if (size_is_shown(size))
+            buffer_add_number(out, size.nodes);
+        else
+            buffer_add(out, size.secret                  ? "*"
+                            : size.state == SIZE_UNKNOWN ? "?"
+                                                         : "-");
+    }
+}
+
+void add_result(const struct node_group *group, struct buffer *out)
+{
+    const struct sizes *result = group_result(group);
+    enum outcome outcome = group_outcome(group);
+
+    if (result != NULL)
+        add_sizes(result, out);
+    else
+        buffer_add(out,
+                   outcome == OUTCOME_APPLIES ? "gone" : outcome_name(outcome));
+}

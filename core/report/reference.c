@@ -1,0 +1,92 @@
+#include "core/report/reference.h"
+
+#include <jansson.h>
+
+#include "core/report/writer.h"
+
+#define INTRODUCTION                                                           \
+    "# Rules\n\n"                                                              \
+    "<!-- Made by `make docs` from the rules in core/rules/. -->\n\n"          \
+    "Errors fail a plan. A [policy](policy.md) can change a rule's severity "  \
+    "or waive a\nfinding, and `nodebounds explain RULE` prints its entry.\n\n" \
+    "One loss gives one finding. A rejected group gets only its rejection, "   \
+    "and its\ncluster is not judged further. A rule about lost nodes stands "  \
+    "for those below it\nthat would report the same loss, also when it is "    \
+    "waived or lowered, but not when\nit is `off`. An Auto Scaling group "     \
+    "without Kubernetes tags is judged only for a\nrejected apply, unless "    \
+    "the policy sets `all_autoscaling_groups`.\n\n"                            \
+    "| Rule | Default | When |\n|---|---|---|\n"
+
+static void add_manual(const struct rule *rule, bool is_markdown,
+                       struct buffer *out)
+{
+    struct buffer text = { 0 };
+    const char *rest;
+    size_t len;
+
+    buffer_printf(&text, "%s.\n%s", rule->summary, rule->manual);
+    if (rule->is_fixed)
+        buffer_add(&text, "\nIt cannot be lowered or waived.");
+    if (rule->can_acknowledge)
+        buffer_add(&text, is_markdown
+                              ? "\nA deliberate loss can be "
+                                "[acknowledged](policy.md#acknowledgements) in "
+                                "the change itself."
+                              : "\nA deliberate loss can be acknowledged in "
+                                "the change itself, with the block that the "
+                                "finding prints.");
+    rest = text.bytes;
+    for (const char *line; (line = next_line(&rest, &len)) != NULL;) {
+        buffer_add_char(out, '\n');
+        report_wrap(line, len, "", out);
+    }
+    buffer_free(&text);
+}
+
+void reference_write_rule(const struct rule *rule, struct buffer *out)
+{
+    buffer_printf(out, "%s (%s by default)\n", rule->id,
+                  severity_name(rule->severity));
+    add_manual(rule, false, out);
+}
+
+static void write_markdown(struct buffer *out)
+{
+    buffer_add(out, INTRODUCTION);
+    for (size_t i = 0; i < rule_count; i++)
+        buffer_printf(out, "| [`%s`](#%s) | %s | %s |\n", all_rules[i]->id,
+                      all_rules[i]->id, severity_name(all_rules[i]->severity),
+                      all_rules[i]->summary);
+    for (size_t i = 0; i < rule_count; i++) {
+        buffer_printf(out, "\n## %s\n", all_rules[i]->id);
+        add_manual(all_rules[i], true, out);
+    }
+}
+
+static void write_json(struct buffer *out)
+{
+    json_t *rules = allocated(json_array());
+
+    for (size_t i = 0; i < rule_count; i++)
+        json_array_append_new(
+            rules, json_pack("{ss ss ss}", "id", all_rules[i]->id, "severity",
+                             severity_name(all_rules[i]->severity), "summary",
+                             all_rules[i]->summary));
+
+    char *text = allocated(json_dumps(rules, JSON_COMPACT));
+    buffer_printf(out, "%s\n", text);
+    free(text);
+    json_decref(rules);
+}
+
+void reference_write_all(enum report_format format, struct buffer *out)
+{
+    if (format == REPORT_MARKDOWN)
+        write_markdown(out);
+    else if (format == REPORT_JSON)
+        write_json(out);
+    for (size_t i = 0; format == REPORT_TEXT && i < rule_count; i++)
+        buffer_printf(out, "%-26s %-8s %s\n", all_rules[i]->id,
+                      severity_name(all_rules[i]->severity),
+                      all_rules[i]->summary);
+}

@@ -1,0 +1,155 @@
+/* The report for a terminal, or a pull request's code fence. */
+#include "base/text.h"
+#include "core/report/writer.h"
+
+#define TEXT_WIDTH 76
+
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define YELLOW "\033[1;33m"
+#define CYAN "\033[36m"
+#define PLAIN "\033[0m"
+
+static void add_coloured(const struct report_style *style, const char *colour,
+                         const char *word, struct buffer *out)
+{
+    if (style->colour)
+        buffer_add(out, colour);
+    buffer_add(out, word);
+    if (style->colour)
+        buffer_add(out, PLAIN);
+}
+
+/* GitHub Actions obeys a line that starts with `::`, so none may. */
+static bool is_break(const char *at)
+{
+    return at[0] == ' ' && at[1] != ' ' && at[1] != ':';
+}
+
+void report_wrap(const char *text, size_t len, const char *indent,
+                 struct buffer *out)
+{
+    while (len > 0) {
+        size_t cut = len > TEXT_WIDTH ? TEXT_WIDTH : len;
+
+        while (cut < len && cut > 0 && !is_break(text + cut))
+            cut--;
+        while (cut < len && (cut == 0 || !is_break(text + cut)))
+            cut++;
+        buffer_add(out, indent);
+        buffer_append(out, text, cut);
+        buffer_add_char(out, '\n');
+        cut += cut < len;
+        text += cut;
+        len -= cut;
+    }
+}
+
+static void add_advice(const struct advice *advice, struct buffer *out)
+{
+    const char *rest = buffer_text(&advice->fix);
+    size_t len;
+
+    for (const char *line; (line = next_line(&rest, &len)) != NULL;) {
+        if (line[0] != ' ') {
+            report_wrap(line, len, "  ", out);
+            continue;
+        }
+        buffer_add(out, "  ");
+        buffer_append(out, line, len);
+        buffer_add_char(out, '\n');
+    }
+    if (advice->command.len > 0) {
+        buffer_add(out, "    ");
+        buffer_add(out, advice->command.bytes);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_input(const struct report_style *style, struct buffer *out)
+{
+    if (style->input != NULL)
+        say(out, "  (%s)", style->input);
+}
+
+static void write_head(struct report_writer *writer, struct buffer *out)
+{
+    bool passed = writer->judgement->passed;
+
+    add_coloured(&writer->style, passed ? GREEN : RED, passed ? "PASS" : "FAIL",
+                 out);
+    buffer_add(out, "  ");
+    add_counts(writer->judgement, out);
+    add_input(&writer->style, out);
+    buffer_add_char(out, '\n');
+}
+
+static void add_heading(const struct report_writer *writer,
+                        const struct finding *finding, struct buffer *out)
+{
+    add_coloured(&writer->style,
+                 finding_is_brief(finding)             ? CYAN
+                 : finding->severity == SEVERITY_ERROR ? RED
+                                                       : YELLOW,
+                 finding_label(finding), out);
+    say(out, "  %s", finding->rule->id);
+    if (finding->address != NULL)
+        say(out, "  %s", finding->address);
+}
+
+static void write_finding(struct report_writer *writer, struct buffer *out)
+{
+    const struct finding *finding = writer_describe_if_shown(writer);
+    const struct advice *advice = &writer->advice;
+
+    if (finding == NULL)
+        return;
+
+    bool is_brief = finding_is_brief(finding) && !writer->style.verbose;
+    if (!is_brief || !writer->in_list)
+        buffer_add_char(out, '\n');
+    writer->in_list = is_brief;
+    add_heading(writer, finding, out);
+    if (is_brief) {
+        buffer_add(out, ": ");
+        buffer_add(out, buffer_text(&advice->message));
+        if (finding->waived_because != NULL)
+            say(out, " Reason: %s", finding->waived_because);
+        buffer_add_char(out, '\n');
+        return;
+    }
+    buffer_add_char(out, '\n');
+    report_wrap(advice->message.bytes, advice->message.len, "  ", out);
+    if (advice->pictures_sizes && !group_holds_secret(finding->group)) {
+        buffer_add_char(out, '\n');
+        add_picture(finding->group, "    ", out);
+        buffer_add_char(out, '\n');
+    }
+    if (finding->waived_because != NULL)
+        say(out, "  Reason: %s\n", finding->waived_because);
+    else
+        add_advice(advice, out);
+}
+
+static void write_tail(struct report_writer *writer, struct buffer *out)
+{
+    writer_add_left_out(writer, out);
+}
+
+static void write_error(const struct error *err,
+                        const struct report_style *style, struct buffer *out)
+{
+    add_coloured(style, RED, "ERROR", out);
+    say(out, "  %s", error_code_name(err->code));
+    add_input(style, out);
+    say(out, ": %s\n", err->message);
+}
+
+static const struct section sections[] = {
+    { ONCE, write_head },
+    { EACH_FINDING, write_finding },
+    { ONCE, write_tail },
+    { 0 },
+};
+
+const struct format format_text = { "text", sections, write_error };

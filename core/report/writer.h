@@ -1,0 +1,82 @@
+/* What a format supplies to the report writer, and the parts formats share. */
+#ifndef CORE_REPORT_WRITER_H
+#define CORE_REPORT_WRITER_H
+
+#include "core/report/report.h"
+#include "core/rules/advice.h"
+#include "core/rules/rule.h"
+
+struct report_writer {
+    const struct judgement *judgement;
+    struct report_style style;
+    struct advice advice; /* Of the finding that is being written. */
+    size_t section, index;
+    size_t written;          /* Items in this section so far. */
+    size_t shown[MAX_RULES]; /* Findings that were not errors, by rule. */
+    size_t left_out;
+    bool in_list; /* The last finding took one line. */
+};
+
+enum repeat { ONCE, EACH_GROUP, EACH_FINDING };
+
+/* A report is a list of these, up to one without `write`. */
+struct section {
+    enum repeat repeat;
+    void (*write)(struct report_writer *writer, struct buffer *out);
+};
+
+struct format {
+    const char *name;
+    const struct section *sections;
+    void (*write_error)(const struct error *err,
+                        const struct report_style *style, struct buffer *out);
+};
+
+extern const struct format format_text, format_json, format_markdown;
+
+static inline const struct node_group *
+writer_group(const struct report_writer *writer)
+{
+    return plan_group(writer->judgement->plan, writer->index);
+}
+
+/* Writes the current finding's words into `advice`. */
+const struct finding *writer_describe(struct report_writer *writer);
+
+/* The same for people: NULL for one that would only bury the others. */
+const struct finding *writer_describe_if_shown(struct report_writer *writer);
+
+/* "and 12 more ...", or nothing. */
+void writer_add_left_out(const struct report_writer *writer, struct buffer *out);
+
+static inline const char *finding_label(const struct finding *finding)
+{
+    return finding->waived_because != NULL ? "waived"
+                                           : severity_name(finding->severity);
+}
+
+static inline bool finding_is_brief(const struct finding *finding)
+{
+    return finding->waived_because != NULL ||
+           finding->severity == SEVERITY_NOTE;
+}
+
+/* "1 error, 2 node groups checked" */
+void add_counts(const struct judgement *judgement, struct buffer *out);
+
+/* "3/6/9", with - for absent, ? for unknown and * for sensitive. */
+void add_sizes(const struct sizes *sizes, struct buffer *out);
+void add_result(const struct node_group *group, struct buffer *out);
+
+/* The table of sizes with its bars. False if it would give a secret away. */
+bool add_picture(const struct node_group *group, const char *indent,
+                 struct buffer *out);
+
+/* Adds a paragraph as lines that fit a terminal. */
+void report_wrap(const char *text, size_t len, const char *indent,
+                 struct buffer *out);
+
+/* Sets *len to that of the line at *text, and moves past it. NULL at the end. */
+const char *next_line(const char **text, size_t *len);
+
+#endif

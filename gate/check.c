@@ -1,0 +1,139 @@
+#include "gate/check.h"
+
+#include <time.h>
+
+#include "core/plan/live.h"
+#include "core/plan/reader.h"
+#include "gate/live.h"
+#include "gate/private.h"
+
+/* The budget is checked at least this often, however much is fed at once. */
+#define SLICE_BYTES (256 * KIB)
+
+struct check {
+    struct gate *gate;
+    char *workspace;
+    size_t charged_bytes;
+    bool failed;
+    struct error failure;
+
+    struct plan plan;
+    struct plan_reader *reader; /* NULL once the input has ended. */
+    struct shared_policy *policy;
+    struct settings settings;
+    struct judgement judgement;
+};
+
+struct check *check_new(struct gate *gate, const char *workspace)
+{
+    struct check *check = xcalloc(1, sizeof *check);
+
+    check->gate = gate;
+    check->workspace = workspace != NULL ? xstrdup(workspace) : NULL;
+    check->reader = plan_reader_new(&check->plan);
+    return check;
+}
+
+/* Returns what all checks keep together. */
+static size_t charge(struct check *check, size_t bytes)
+{
+    size_t change = bytes - check->charged_bytes; /* Wraps when it is less. */
+
+    check->charged_bytes = bytes;
+    return atomic_fetch_add(&check->gate->kept_bytes, change) + change;
+}
+
+static bool stay_in_budget(struct check *check, struct error *err)
+{
+    size_t budget = check->gate->budget_bytes;
+    size_t kept = plan_reader_kept_bytes(check->reader);
+    bool grew = kept > check->charged_bytes;
+
+    return charge(check, kept) <= budget || !grew || budget == 0 ||
+           error_set(err, ERROR_BUSY,
+                     "the plans being checked pass the memory budget of %zu "
+                     "MiB together; try again shortly",
+                     budget / MIB);
+}
+
+static void release_plan(struct check *check)
+{
+    plan_reader_free(check->reader);
+    check->reader = NULL;
+    plan_free(&check->plan);
+    charge(check, 0);
+}
+
+static bool fail(struct check *check, struct error *err)
+{
+    check->failed = true;
+    release_plan(check);
+    *err = check->failure;
+    return false;
+}
+
+void check_free(struct check *check)
+{
+    if (check == NULL)
+        return;
+    judgement_free(&check->judgement);
+    release_plan(check);
+    settings_free(&check->settings);
+    shared_policy_release(check->policy);
+    free(check->workspace);
+    free(check);
+}
+
+bool check_feed(struct check *check, const char *bytes, size_t len,
+                struct error *err)
+{
+    while (!check->failed && len > 0) {
+        size_t slice = len < SLICE_BYTES ? len : SLICE_BYTES;
+
+        check->failed =
+            !plan_reader_feed(check->reader, bytes, slice, &check->failure) ||
+            !stay_in_budget(check, &check->failure);
+        bytes += slice;
+        len -= slice;
+    }
+    return !check->failed || fail(check, err);
+}
+
+bool check_end_input(struct check *check, struct error *err)
+{
+    if (check->failed || !plan_reader_finish(check->reader, &check->failure))
+        return fail(check, err);
+    plan_reader_free(check->reader);
+    check->reader = NULL;
+
+    check->policy =
+        gate_select_policy(check->gate, check->workspace, &check->settings);
+    if (check->gate->live != NULL)
+        plan_ask_live(&check->plan,
+                      check->settings.values[SETTING_ALL_AUTOSCALING_GROUPS]);
+    charge(check, plan_kept_bytes(&check->plan));
+    return true;
+}
+
+bool check_needs_look_up(const struct check *check)
+{
+    return check->plan.query_count > 0;
+}
+
+void check_look_up(struct check *check, const atomic_bool *cancelled)
+{
+    if (check_needs_look_up(check))
+        live_look_up(check->gate->live, check->plan.queries,
+                     check->plan.query_count, cancelled);
+}
+
+const struct judgement *check_judge(struct check *check)
+{
+    struct judgement *judgement = &check->judgement;
+
+    plan_apply_live(&check->plan);
+    judge_plan(judgement, &check->plan, &check->settings, time(NULL));
+    charge(check, plan_kept_bytes(&check->plan) +
+                      judgement->finding_count * sizeof(struct finding));
+    return judgement;
+}

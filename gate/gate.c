@@ -1,0 +1,108 @@
+#include "base/file.h"
+#include "gate/live.h"
+#include "gate/private.h"
+
+#define POLICY_MAX_BYTES (4 * MIB)
+
+void shared_policy_release(struct shared_policy *shared)
+{
+    if (shared == NULL || atomic_fetch_sub(&shared->holders, 1) > 1)
+        return;
+    policy_free(shared->policy);
+    free(shared);
+}
+
+static struct policy *read_policy(const char *path, struct error *err)
+{
+    struct buffer text = { 0 };
+    struct policy *policy = NULL;
+    struct error cause;
+
+    if (!file_read_text(path, POLICY_MAX_BYTES, &text, &cause))
+        error_set(err, ERROR_BAD_POLICY, "%s", cause.message);
+    else if (!(policy = policy_parse(buffer_text(&text), text.len, &cause)))
+        error_set(err, ERROR_BAD_POLICY, "%.200s: %s", path, cause.message);
+    buffer_free(&text);
+    return policy;
+}
+
+bool gate_reload_policy(struct gate *gate, struct error *err)
+{
+    struct policy *policy = NULL;
+
+    if (gate->policy_path != NULL &&
+        (policy = read_policy(gate->policy_path, err)) == NULL)
+        return false;
+
+    struct shared_policy *fresh = xmalloc(sizeof *fresh);
+    fresh->policy = policy;
+    atomic_init(&fresh->holders, 1);
+
+    pthread_mutex_lock(&gate->policy_lock);
+    struct shared_policy *old = gate->policy;
+    gate->policy = fresh;
+    pthread_mutex_unlock(&gate->policy_lock);
+    shared_policy_release(old);
+    return true;
+}
+
+struct shared_policy *gate_select_policy(struct gate *gate,
+                                         const char *workspace,
+                                         struct settings *settings)
+{
+    pthread_mutex_lock(&gate->policy_lock);
+    struct shared_policy *shared = gate->policy;
+    atomic_fetch_add(&shared->holders, 1);
+    pthread_mutex_unlock(&gate->policy_lock);
+
+    policy_select(shared->policy, workspace, settings);
+    if (gate->fail_on != SETTING_UNSET)
+        settings->values[SETTING_FAIL_ON] = gate->fail_on;
+    return shared;
+}
+
+static bool configure(struct gate *gate, const struct gate_options *options,
+                      struct error *err)
+{
+    if (options->fail_on != NULL &&
+        !fail_on_parse(options->fail_on, &gate->fail_on))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "--fail-on must be error, warning or never");
+    if (options->live_role != NULL && !options->live)
+        return error_set(err, ERROR_BAD_REQUEST, "--live-role needs --live");
+    if (options->live &&
+        !(gate->live = live_new(options->live_role, options->ca_file, err)))
+        return false;
+    return gate_reload_policy(gate, err);
+}
+
+struct gate *gate_new(const struct gate_options *options, struct error *err)
+{
+    struct gate *gate = xcalloc(1, sizeof *gate);
+
+    pthread_mutex_init(&gate->policy_lock, NULL);
+    if (options->policy_path != NULL)
+        gate->policy_path = xstrdup(options->policy_path);
+    gate->fail_on = SETTING_UNSET;
+    gate->budget_bytes = options->budget_bytes;
+    if (configure(gate, options, err))
+        return gate;
+    gate_free(gate);
+    return NULL;
+}
+
+void gate_free(struct gate *gate)
+{
+    if (gate == NULL)
+        return;
+    live_free(gate->live);
+    shared_policy_release(gate->policy);
+    pthread_mutex_destroy(&gate->policy_lock);
+    free(gate->policy_path);
+    free(gate);
+}
+
+size_t gate_kept_bytes(struct gate *gate)
+{
+    return atomic_load(&gate->kept_bytes);
+}
