@@ -45,8 +45,6 @@ void watch_reload(struct watch *watch)
 {
     struct error err;
 
-    if (!watch_is_active(watch))
-        return;
     watch_start(watch);
     bool ok = watch->reload(watch->target, &err);
     atomic_store(&watch->failing, !ok);

@@ -18,7 +18,7 @@ struct file_stamp {
 
 struct watch {
     const char *subject;
-    const char *paths[WATCH_MAX_FILES]; /* With none, the watch does nothing. */
+    const char *paths[WATCH_MAX_FILES]; /* The second may be NULL. */
 
     /* Keeps the old setting when it fails. */
     bool (*reload)(void *target, struct error *err);
@@ -27,11 +27,6 @@ struct watch {
     struct file_stamp loaded[WATCH_MAX_FILES], seen[WATCH_MAX_FILES];
     atomic_bool failing; /* Any thread may read it. */
 };
-
-static inline bool watch_is_active(const struct watch *watch)
-{
-    return watch->paths[0] != NULL;
-}
 
 /* Call it before the first load, so that no change can slip in between. */
 void watch_start(struct watch *watch);

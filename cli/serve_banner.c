@@ -1,0 +1,56 @@
+#include "cli/serve_banner.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define OWN_PLAN "plan.json"
+#define EXAMPLE_PLAN "examples/min-above-desired.json"
+
+static void print_quoted(const char *path)
+{
+    putchar('\'');
+    for (const char *c = path; *c != '\0'; c++) {
+        if (*c == '\'')
+            fputs("'\\''", stdout);
+        else
+            putchar(*c);
+    }
+    putchar('\'');
+}
+
+static void print_curl_line(const char *url, const struct serve_flags *flags,
+                            const struct serve_settings *settings)
+{
+    /* In a checkout, `make run` has a plan to offer straight away. */
+    bool example =
+        access(OWN_PLAN, R_OK) != 0 && access(EXAMPLE_PLAN, R_OK) == 0;
+
+    puts(example ? "Check the example plan, from this directory:"
+                 : "Save a plan with `terraform show -json tfplan > " OWN_PLAN
+                   "`, then check it:");
+    fputs("  curl", stdout);
+    if (settings->self_signed.cert_path != NULL) {
+        fputs(" --cacert ", stdout);
+        print_quoted(settings->self_signed.cert_path);
+    }
+    if (flags->token_file != NULL) {
+        fputs(" -H \"Authorization: Bearer $(head -n 1 ", stdout);
+        print_quoted(flags->token_file);
+        fputs(")\"", stdout);
+    } else if (settings->tokens != NULL) {
+        fputs(" -H \"Authorization: Bearer $NODEBOUNDS_TOKEN\"", stdout);
+    }
+    printf(" --data-binary @%s '%s/v1/check?format=text'\n",
+           example ? EXAMPLE_PLAN : OWN_PLAN, url);
+}
+
+void serve_banner_print(const char *url, const struct serve_flags *flags,
+                        const struct serve_settings *settings,
+                        bool takes_checks)
+{
+    printf("nodebounds is listening on %s\n", url);
+    /* Someone else's certificate is for a name that only they know. */
+    if (takes_checks && flags->tls_cert == NULL)
+        print_curl_line(url, flags, settings);
+    fflush(stdout);
+}

@@ -1,0 +1,100 @@
+#include "cli/serve_signals.h"
+
+#include <signal.h>
+
+#include "base/clock.h"
+
+#define WATCH_PERIOD_MS 500
+#define DRAIN_PERIOD_MS 20
+
+/* The end of a drain, kept for telling the platform what did not finish. */
+#define FAREWELL_MS 5000
+
+static sigset_t our_signals(void)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGHUP);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+void serve_signals_block(void)
+{
+    const sigset_t signals = our_signals();
+
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+/* Negative if none came. `ms` is under a second. */
+static int next_signal(long ms)
+{
+    const sigset_t signals = our_signals();
+
+    return sigtimedwait(&signals, NULL,
+                        &(struct timespec){ .tv_nsec = ms * 1000000 });
+}
+
+static bool asks_to_stop(int number)
+{
+    return number == SIGTERM || number == SIGINT;
+}
+
+void serve_signals_wait(struct serve_settings *settings)
+{
+    int number;
+
+    while (!asks_to_stop(number = next_signal(WATCH_PERIOD_MS))) {
+        for (size_t i = 0; i < settings->watch_count; i++) {
+            if (number == SIGHUP)
+                watch_reload(&settings->watches[i]);
+            else
+                watch_poll(&settings->watches[i]);
+        }
+    }
+}
+
+/* In this order: a notice's task is queued before its request ends. */
+static bool is_drained(struct server *server, struct service *service)
+{
+    return server_phase(server) == SERVER_DRAINING &&
+           server_unfinished_requests(server) == 0 && service_is_idle(service);
+}
+
+/* Another signal ends the step early. Returns whether all work has ended. */
+static bool wait_step(struct server *server, struct service *service,
+                      int64_t ms)
+{
+    const int64_t end_ms = clock_monotonic_ms() + ms;
+
+    while (!is_drained(server, service)) {
+        if (clock_monotonic_ms() >= end_ms ||
+            asks_to_stop(next_signal(DRAIN_PERIOD_MS)))
+            return false;
+    }
+    return true;
+}
+
+void serve_signals_drain(struct server *server, struct service *service,
+                         const struct serve_flags *flags)
+{
+    const int64_t drain_ms = flags->drain_timeout * 1000;
+    const int64_t farewell_ms =
+        drain_ms / 2 < FAREWELL_MS ? drain_ms / 2 : FAREWELL_MS;
+
+    server_set_phase(server, flags->shutdown_delay > 0 ? SERVER_LEAVING
+                                                       : SERVER_DRAINING);
+    log_end(log_begin("stopping"), LOG_LEVEL_INFO);
+    wait_step(server, service, flags->shutdown_delay * 1000);
+
+    server_set_phase(server, SERVER_DRAINING);
+    if (wait_step(server, service, drain_ms - farewell_ms))
+        return;
+    log_message(LOG_LEVEL_WARNING, "cancelling",
+                "the time to drain is nearly up: unfinished checks will fail");
+    atomic_store(&service->work_cancelled, true);
+    wait_step(server, service, farewell_ms);
+}

@@ -1,0 +1,174 @@
+/* POST /v1/check: the body is a plan, and the answer is its report. */
+#include <strings.h>
+
+#include "base/text.h"
+#include "gate/check.h"
+#include "handlers/format.h"
+#include "handlers/routes.h"
+#include "handlers/service.h"
+
+#define BEARER "Bearer "
+
+struct state {
+    struct report_style style;
+    struct check *check;
+    struct report_writer *writer;
+};
+
+/* Why the caller may not come in; NULL if it may. */
+static const char *objection(const struct request *request)
+{
+    const struct service *service = request_context(request);
+    const struct service_options *options = &service->options;
+    const char *header = request_header(request, "Authorization");
+
+    if (options->tokens == NULL)
+        return options->open ? NULL
+                             : "this server takes only run tasks: start it "
+                               "with --token-file to use /v1/check";
+    if (header == NULL || strncasecmp(header, BEARER, strlen(BEARER)) != 0)
+        return "a token is needed: send the header Authorization: Bearer TOKEN";
+    if (!secrets_match_token(options->tokens, header + strlen(BEARER)))
+        return "the bearer token is not one of this server's";
+    return NULL;
+}
+
+static bool read_verbose(const struct request *request, bool *verbose,
+                         struct error *err)
+{
+    const char *value = request_parameter(request, "verbose");
+
+    *verbose = text_equal(value, "") || text_equal(value, "true") ||
+               text_equal(value, "1");
+    if (value == NULL || *verbose || text_equal(value, "false") ||
+        text_equal(value, "0"))
+        return true;
+    return error_set(err, ERROR_BAD_REQUEST,
+                     "verbose is true or false, not \"%.64s\"", value);
+}
+
+/* The plan's own first bytes say whether it is compressed. */
+static bool can_decode(const struct request *request, struct error *err)
+{
+    static const char *const known[] = { "", "identity", "gzip", "x-gzip" };
+    const char *encoding = request_header(request, "Content-Encoding");
+
+    for (size_t i = 0; i < ARRAY_LEN(known); i++) {
+        if (encoding == NULL || strcasecmp(encoding, known[i]) == 0)
+            return true;
+    }
+    return error_set(err, ERROR_BAD_REQUEST,
+                     "cannot read Content-Encoding \"%.64s\": send the plan as "
+                     "it is, or with gzip",
+                     encoding);
+}
+
+static void begin(struct request *request)
+{
+    /* A misspelt workspace would get the wrong policy without a word. */
+    static const char *const parameters[] = { "format", "workspace",
+                                              "verbose" };
+    const struct service *service = request_context(request);
+    struct state *state = request_state(request);
+    const char *workspace = request_parameter(request, "workspace");
+    const char *refusal = objection(request);
+    struct error err;
+
+    if (refusal != NULL) {
+        request_refuse_because(request, ERROR_UNAUTHORIZED, refusal);
+        return;
+    }
+    if (!request_check_parameters(request, parameters, ARRAY_LEN(parameters),
+                                  &err) ||
+        !format_choose(request, &state->style.format, &err) ||
+        !read_verbose(request, &state->style.verbose, &err) ||
+        !can_decode(request, &err)) {
+        request_refuse(request, &err);
+        return;
+    }
+    if (text_equal(workspace, ""))
+        workspace = NULL;
+    log_text(request_log(request), "workspace", workspace);
+    state->check = check_new(service->options.gate, workspace);
+}
+
+static void refuse_plan(struct request *request, const struct error *err)
+{
+    const struct service *service = request_context(request);
+
+    tally_verdict(service->tally, SOURCE_CHECK, VERDICT_ERROR,
+                  request_log(request));
+    request_refuse(request, err);
+}
+
+static void feed(struct request *request, const char *bytes, size_t len)
+{
+    struct state *state = request_state(request);
+    struct error err;
+
+    if (!check_feed(state->check, bytes, len, &err))
+        refuse_plan(request, &err);
+}
+
+static bool next_piece(void *writer, struct buffer *out)
+{
+    return report_writer_next(writer, out);
+}
+
+static void answer(struct request *request)
+{
+    const struct service *service = request_context(request);
+    struct state *state = request_state(request);
+    const struct judgement *judgement = check_judge(state->check);
+
+    tally_judgement(service->tally, SOURCE_CHECK, judgement,
+                    request_log(request));
+    state->writer = report_writer_new(judgement, &state->style);
+    request_stream(request, judgement->passed ? HTTP_OK : HTTP_UNPROCESSABLE,
+                   format_content_type(state->style.format), next_piece,
+                   state->writer);
+}
+
+static void look_up(struct request *request)
+{
+    const struct service *service = request_context(request);
+    struct state *state = request_state(request);
+
+    check_look_up(state->check, &service->work_cancelled);
+}
+
+static void end(struct request *request)
+{
+    const struct service *service = request_context(request);
+    struct state *state = request_state(request);
+    struct error err;
+
+    if (!check_end_input(state->check, &err))
+        refuse_plan(request, &err);
+    else if (check_needs_look_up(state->check))
+        request_defer(request, service->look_ups, look_up, answer,
+                      "the queue for live look-ups is full: try again");
+    else
+        answer(request);
+}
+
+static void release(struct request *request)
+{
+    struct state *state = request_state(request);
+
+    if (state->writer != NULL)
+        report_writer_free(state->writer);
+    check_free(state->check);
+}
+
+const struct route route_check = {
+    .method = "POST",
+    .path = "/v1/check",
+    .body_name = "plan",
+    .max_body_bytes = PLAN_MAX_BYTES,
+    .state_bytes = sizeof(struct state),
+    .begin = begin,
+    .feed = feed,
+    .end = end,
+    .release = release,
+};

@@ -1,0 +1,117 @@
+#include "handlers/tally.h"
+
+#include <stdlib.h>
+
+#include "core/rules/rule.h"
+
+static const char *const source_names[] = { "check", "run-task" };
+static const char *const verdict_names[] = { "pass", "fail", "error",
+                                             "skipped" };
+
+struct tally {
+    struct counter verdicts[ARRAY_LEN(source_names)][ARRAY_LEN(verdict_names)];
+    struct counter would_have_failed;
+    struct counter retries, undelivered;
+    struct histogram task_durations;
+    struct counter findings[]; /* By rule. */
+};
+
+struct tally *tally_new(void)
+{
+    return xcalloc(1,
+                   sizeof(struct tally) + rule_count * sizeof(struct counter));
+}
+
+void tally_verdict(struct tally *tally, enum source source,
+                   enum verdict verdict, struct log_line *line)
+{
+    counter_add(&tally->verdicts[source][verdict], 1);
+    log_text(line, "verdict", verdict_names[verdict]);
+}
+
+static void tally_findings(struct tally *tally,
+                           const struct judgement *judgement,
+                           struct log_line *line)
+{
+    size_t *counts = xcalloc(rule_count, sizeof *counts);
+    struct buffer ids = { 0 };
+
+    for (size_t i = 0; i < judgement->finding_count; i++) {
+        if (judgement->findings[i].waived_because == NULL)
+            counts[rule_index(judgement->findings[i].rule)]++;
+    }
+    for (size_t i = 0; i < rule_count; i++) {
+        if (counts[i] == 0)
+            continue;
+        counter_add(&tally->findings[i], counts[i]);
+        buffer_printf(&ids, "%s%s", ids.len > 0 ? "," : "", all_rules[i]->id);
+    }
+    log_text(line, "rules", ids.bytes);
+    buffer_free(&ids);
+    free(counts);
+}
+
+void tally_judgement(struct tally *tally, enum source source,
+                     const struct judgement *judgement, struct log_line *line)
+{
+    const struct summary *summary = &judgement->summary;
+
+    tally_verdict(tally, source,
+                  judgement->passed ? VERDICT_PASS : VERDICT_FAIL, line);
+    if (judgement->would_have_failed) {
+        counter_add(&tally->would_have_failed, 1);
+        log_flag(line, "would_have_failed", true);
+    }
+    log_number(line, "groups", (int64_t)summary->groups);
+    log_number(line, "unchecked", (int64_t)summary->unchecked);
+    log_number(line, "errors", (int64_t)summary->errors);
+    log_number(line, "warnings", (int64_t)summary->warnings);
+    log_number(line, "waived", (int64_t)summary->waived);
+    tally_findings(tally, judgement, line);
+}
+
+void tally_task(struct tally *tally, int64_t duration_ms, unsigned retries,
+                bool delivered)
+{
+    histogram_observe(&tally->task_durations, duration_ms);
+    counter_add(&tally->retries, retries);
+    counter_add(&tally->undelivered, !delivered);
+}
+
+static void write_verdicts(const struct tally *tally,
+                           struct metrics_writer *writer)
+{
+    metrics_family(writer, "nodebounds_verdicts_total", "counter",
+                   "Plans by route and verdict.");
+    for (size_t source = 0; source < ARRAY_LEN(source_names); source++) {
+        for (size_t i = 0; i < ARRAY_LEN(verdict_names); i++)
+            metrics_sample(writer, counter_read(&tally->verdicts[source][i]),
+                           "source=\"%s\",verdict=\"%s\"", source_names[source],
+                           verdict_names[i]);
+    }
+    metrics_counter(writer, "nodebounds_would_have_failed_total",
+                    "Plans that passed only because fail_on is never.",
+                    &tally->would_have_failed);
+
+    metrics_family(writer, "nodebounds_findings_total", "counter",
+                   "Findings that were not waived, by rule.");
+    for (size_t i = 0; i < rule_count; i++)
+        metrics_sample(writer, counter_read(&tally->findings[i]), "rule=\"%s\"",
+                       all_rules[i]->id);
+}
+
+void tally_write_metrics(const struct tally *tally,
+                         struct metrics_writer *writer)
+{
+    write_verdicts(tally, writer);
+    metrics_family(writer, "nodebounds_task_duration_seconds", "histogram",
+                   "From accepting a notice to the end of its callback.");
+    metrics_histogram(writer, &tally->task_durations, "source",
+                      source_names[SOURCE_RUN_TASK]);
+    metrics_counter(writer, "nodebounds_task_retries_total",
+                    "Downloads and callbacks that were tried again.",
+                    &tally->retries);
+    metrics_counter(writer, "nodebounds_callback_failures_total",
+                    "Verdicts that never reached the platform.",
+                    &tally->undelivered);
+}

@@ -1,0 +1,42 @@
+/* Puts each verdict in the metrics and in the log. Safe from any thread. */
+#ifndef HANDLERS_TALLY_H
+#define HANDLERS_TALLY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/alloc.h"
+#include "core/rules/judgement.h"
+#include "server/log.h"
+#include "server/metrics.h"
+
+enum source {
+    SOURCE_CHECK,
+    SOURCE_RUN_TASK,
+};
+
+enum verdict {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_ERROR,
+    VERDICT_SKIPPED, /* A run task at a stage that has nothing to gate. */
+};
+
+struct tally;
+
+/* Release it with free(). */
+NEVER_NULL struct tally *tally_new(void);
+
+/* Both add their fields to `line`. The second logs counts and rule ids only. */
+void tally_verdict(struct tally *tally, enum source source,
+                   enum verdict verdict, struct log_line *line);
+void tally_judgement(struct tally *tally, enum source source,
+                     const struct judgement *judgement, struct log_line *line);
+
+void tally_task(struct tally *tally, int64_t duration_ms, unsigned retries,
+                bool delivered);
+
+void tally_write_metrics(const struct tally *tally,
+                         struct metrics_writer *writer);
+
+#endif

@@ -1,0 +1,205 @@
+#include "handlers/task.h"
+
+#include "base/clock.h"
+#include "clients/tfc/callback.h"
+#include "clients/tfc/download.h"
+#include "gate/check.h"
+#include "handlers/task_result.h"
+
+/* The platform gives up after ten minutes without a callback. */
+#define FIRST_PROGRESS_MS 3000
+#define NEXT_PROGRESS_MS 60000
+
+#define RUN_AGAIN "Nothing was checked: start the run again."
+
+struct task {
+    struct service *service;
+    struct tfc_notice notice;
+    struct ledger_entry *entry;
+    int64_t accepted_ms, progress_due_ms;
+
+    struct tfc_session session;
+    struct check *check;
+    struct log_line *log;
+};
+
+void task_log_notice(struct log_line *line, const struct tfc_notice *notice)
+{
+    log_text(line, "run_id", notice->run_id);
+    log_text(line, "task_result_id", notice->result_id);
+    log_text(line, "organization", notice->organization);
+    log_text(line, "workspace", notice->workspace);
+    log_text(line, "stage", notice->stage);
+}
+
+static void start_plan(void *context)
+{
+    struct task *task = context;
+
+    check_free(task->check);
+    task->check =
+        check_new(task->service->options.gate, task->notice.workspace);
+}
+
+static bool feed_plan(void *context, const char *bytes, size_t len,
+                      struct error *err)
+{
+    return check_feed(((struct task *)context)->check, bytes, len, err);
+}
+
+static bool end_plan(void *context, struct error *err)
+{
+    return check_end_input(((struct task *)context)->check, err);
+}
+
+static void report_progress(void *context)
+{
+    struct task *task = context;
+
+    if (clock_monotonic_ms() < task->progress_due_ms)
+        return;
+    tfc_send_progress(&task->session, "Downloading and checking the plan.");
+    task->progress_due_ms = clock_monotonic_ms() + NEXT_PROGRESS_MS;
+}
+
+static struct tfc_result *fail(struct task *task, const struct error *err,
+                               const char *advice)
+{
+    tally_verdict(task->service->tally, SOURCE_RUN_TASK, VERDICT_ERROR,
+                  task->log);
+    log_text(task->log, "error", error_code_name(err->code));
+    return task_result_from_error(err, advice);
+}
+
+/* For a cause that says nothing of the plan's content, and so is logged. */
+static struct tfc_result *fail_because(struct task *task, enum error_code code,
+                                       const char *cause, const char *advice)
+{
+    struct error err;
+
+    error_set(&err, code, "%s", cause);
+    log_text(task->log, "cause", cause);
+    return fail(task, &err, advice);
+}
+
+static struct tfc_result *download_and_judge(struct task *task)
+{
+    const struct tfc_sink sink = { start_plan, feed_plan, end_plan, task };
+    const atomic_bool *cancelled = &task->service->work_cancelled;
+    struct error err;
+
+    enum tfc_download download = tfc_download_plan(&task->session, &sink, &err);
+    if (download == TFC_PLAN_REFUSED)
+        return fail(task, &err, NULL);
+    if (download == TFC_PLAN_UNAVAILABLE && atomic_load(cancelled))
+        return fail_because(task, ERROR_BUSY,
+                            "nodebounds was shut down before it had the plan",
+                            RUN_AGAIN);
+    if (download == TFC_PLAN_UNAVAILABLE)
+        return fail_because(task, err.code, err.message, RUN_AGAIN);
+
+    if (check_needs_look_up(task->check))
+        check_look_up(task->check, cancelled);
+    const struct judgement *judgement = check_judge(task->check);
+    tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
+                    task->log);
+    return task_result_from_judgement(judgement, task->notice.takes_outcomes);
+}
+
+static struct tfc_result *decide(struct task *task)
+{
+    if (task->notice.purpose == TFC_WRONG_STAGE) {
+        tally_verdict(task->service->tally, SOURCE_RUN_TASK, VERDICT_SKIPPED,
+                      task->log);
+        return tfc_result_new(TFC_PASSED,
+                              "Nothing was checked: at this stage there is no "
+                              "plan to stop. Attach nodebounds to the "
+                              "post_plan and pre_apply stages.");
+    }
+    if (task->notice.plan_url == NULL)
+        return fail_because(task, ERROR_BAD_REQUEST,
+                            "the notice has no plan_json_api_url",
+                            "Nothing was checked. Attach nodebounds to the "
+                            "post_plan and pre_apply stages.");
+    if (clock_monotonic_ms() >= task->session.deadline_ms)
+        return fail_because(task, ERROR_BUSY,
+                            "nodebounds had no free worker in time", RUN_AGAIN);
+    return download_and_judge(task);
+}
+
+static void deliver(struct task *task, struct tfc_result *result)
+{
+    static const char *const names[] = { "delivered", "already-final",
+                                         "undelivered" };
+    struct service *service = task->service;
+    struct tfc_session *session = &task->session;
+    struct tfc_reply reply;
+
+    /* Time of its own, so that running out of time can still be reported. */
+    session->deadline_ms = clock_monotonic_ms() + service->options.task_ms;
+    session->stop = &service->callbacks_cancelled;
+    session->tick = NULL;
+    enum tfc_delivery delivery = tfc_send_verdict(session, result, &reply);
+    bool delivered = delivery != TFC_UNDELIVERED;
+    int64_t duration_ms = clock_monotonic_ms() - task->accepted_ms;
+
+    ledger_close(service->ledger, task->entry, delivered);
+    tally_task(service->tally, duration_ms, session->retries, delivered);
+    log_text(task->log, "callback", names[delivery]);
+    log_text(task->log, "callback_cause", delivered ? NULL : reply.cause);
+    log_number(task->log, "retries", session->retries);
+    log_number(task->log, "duration_ms", duration_ms);
+    log_end(task->log, delivered ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR);
+}
+
+static void run(void *argument)
+{
+    struct task *task = argument;
+    const struct service_options *options = &task->service->options;
+
+    task->log = log_begin("task");
+    task_log_notice(task->log, &task->notice);
+    task->progress_due_ms = task->accepted_ms + FIRST_PROGRESS_MS;
+    task->session = (struct tfc_session){
+        .notice = &task->notice,
+        .ca_file = options->ca_file,
+        .silence_ms = options->silence_ms,
+        .deadline_ms = task->accepted_ms + options->task_ms,
+        .stop = &task->service->work_cancelled,
+        .tick = report_progress,
+        .tick_context = task,
+    };
+
+    struct tfc_result *result = decide(task);
+    /* Before the callback, whose retries must not hold the memory budget. */
+    check_free(task->check);
+    deliver(task, result);
+
+    tfc_result_free(result);
+    tfc_session_close(&task->session);
+    tfc_notice_free(&task->notice);
+    free(task);
+}
+
+static bool enqueue(struct ledger_entry *entry, void *context)
+{
+    struct task *task = context;
+
+    task->entry = entry;
+    return pool_submit(task->service->tasks, run, task);
+}
+
+bool task_submit(struct service *service, struct tfc_notice *notice,
+                 bool *repeated)
+{
+    struct task *task = xmalloc(sizeof *task);
+
+    *task =
+        (struct task){ service, *notice, .accepted_ms = clock_monotonic_ms() };
+    bool ok = ledger_admit(service->ledger, notice, enqueue, task, repeated);
+    if (ok && !*repeated)
+        *notice = (struct tfc_notice){ 0 };
+    else
+        free(task);
+    return ok;
+}

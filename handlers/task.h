@@ -1,0 +1,18 @@
+/* An accepted run task, on a worker: download, check, call back. */
+#ifndef HANDLERS_TASK_H
+#define HANDLERS_TASK_H
+
+#include "clients/tfc/notice.h"
+#include "handlers/service.h"
+
+/*
+ * Never blocks. False if the queue is full. Unless it is, or the notice is
+ * *repeated, the task takes over what `notice` holds and leaves it empty.
+ */
+MUST_USE bool task_submit(struct service *service, struct tfc_notice *notice,
+                          bool *repeated);
+
+/* Adds the fields that say which run a line is about. */
+void task_log_notice(struct log_line *line, const struct tfc_notice *notice);
+
+#endif
