@@ -98,6 +98,7 @@ class Run:
     progress: list = field(default_factory=list)
     verdicts: list = field(default_factory=list)  # The first stands; the others got 409.
     links: set = field(default_factory=set)  # Each works once.
+    log: dict | None = None  # The server's line about the task, for a test to fill in.
     release: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
 

@@ -1,0 +1,119 @@
+"""The run task when the platform misbehaves."""
+
+import time
+
+import pytest
+
+from server import wait_for
+from uploads import FAILING, PASSING
+
+pytestmark = pytest.mark.server
+
+TRANSIENT = {
+    "plan not ready": ({"api": [204]}, "api api storage callback"),
+    "API rate limit": ({"api": [429]}, "api api storage callback"),
+    "API errors": ({"api": [500, 503]}, "api api api storage callback"),
+    "API hangs up": ({"api": ["drop"]}, "api api storage callback"),
+    "API is silent": ({"api": ["hold"]}, "api api storage callback"),
+    "link expired": ({"storage": [404]}, "api storage api storage callback"),
+    "link refused": ({"storage": [403]}, "api storage api storage callback"),
+    "storage error": ({"storage": [502]}, "api storage api storage callback"),
+    "half a plan": ({"storage": ["cut"]}, "api storage api storage callback"),
+    "callback rate limit": ({"callback": [429]}, "api storage callback callback"),
+    "callback error": ({"callback": [503]}, "api storage callback callback"),
+    "callback hangs up": ({"callback": ["drop"]}, "api storage callback callback"),
+    "receipt lost": ({"callback": ["lose-answer"]}, "api storage callback callback"),
+}
+
+
+@pytest.mark.parametrize("name", TRANSIENT)
+def test_a_transient_fault_does_not_change_the_verdict(start, run_task, name):
+    faults, requests = TRANSIENT[name]
+    flags = ["--tfc-timeout", 2] if name == "API is silent" else []
+    run = run_task(start(*flags), PASSING, faults)
+    assert (run.wait().status, run.requests) == ("passed", requests.split())
+    assert run.log["callback"] != "undelivered"
+
+
+@pytest.mark.parametrize("header", [{"X-RateLimit-Reset": "1.5"}, {"Retry-After": "2"}])
+def test_waits_as_long_as_it_is_asked_to(server, run_task, header):
+    started = time.monotonic()
+    assert run_task(server, PASSING, {"api": [(429, header)]}).wait().status == "passed"
+    assert time.monotonic() - started >= 1.5
+
+
+@pytest.mark.parametrize("reset", ["nan", "-5", "soon", ""])
+def test_a_senseless_wait_is_ignored(server, run_task, reset):
+    run = run_task(server, PASSING, {"api": [(429, {"X-RateLimit-Reset": reset})]})
+    assert run.wait().status == "passed"
+
+
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        (401, "token was not accepted"),
+        (404, "token was not accepted"),
+        (422, "no JSON plans"),
+        (307, "answered 307"),
+        (206, "answered 206"),
+        ((307, {"Location": "http://127.0.0.1:1/plan"}), "other than an https URL"),
+    ],
+)
+def test_a_lasting_fault_fails_at_once_with_its_cause(server, run_task, fault, cause):
+    run = run_task(server, PASSING, {"api": [fault]})
+    assert (run.wait().status, run.requests) == ("failed", ["api", "callback"])
+    assert cause in run.wait().message and cause in run.log["cause"]
+
+
+@pytest.mark.parametrize("hops, status", [(4, "passed"), (5, "failed")])
+def test_relative_redirects_are_followed_a_few_times(server, tfc, hops, status):
+    run = tfc.new_run(PASSING)
+    links = [f"/v1/object/{run.notice['run_id'][4:]}/hop-{hop}" for hop in range(hops)]
+    run.links.update(links)
+    run.faults["storage"] = [(302, {"Location": link}) for link in links]
+    server.notify(run.notice)
+    assert run.wait().status == status
+    assert ("too many redirects" in run.wait().message) == (status == "failed")
+
+
+@pytest.mark.parametrize(
+    "faults, cause",
+    [({"api": [204] * 20}, "not ready"), ({"storage": ["hold"]}, "Timeout")],
+)
+def test_a_plan_that_never_comes_fails(start, run_task, faults, cause):
+    result = run_task(start("--task-timeout", 2), PASSING, faults).wait()
+    assert result.status == "failed" and cause in result.message
+
+
+def test_a_task_that_waited_too_long_for_a_worker_fails(start, tfc):
+    server = start("--workers", 1, "--task-timeout", 2)
+    first = tfc.new_run(PASSING, {"api": ["hold"], "callback": [(429, {"Retry-After": "1"})]})
+    second = tfc.new_run(PASSING)
+    assert [server.notify(run.notice).status for run in (first, second)] == [200, 200]
+    assert second.wait().status == "failed" and "no free worker" in second.wait().message
+
+
+def test_slow_work_is_reported_as_running(server, tfc):
+    run = tfc.new_run(FAILING, {"storage": ["hold"]})
+    server.notify(run.notice)
+    wait_for(lambda: run.progress, "a running callback")
+    run.release.set()
+    assert (run.wait().status, len(run.progress)) == ("failed", 1)
+
+
+def test_refused_outcomes_do_not_cost_the_verdict(server, run_task):
+    result = run_task(server, FAILING, {"callback": [422]}).wait()
+    assert (result.status, result.outcomes) == ("failed", [])
+    assert "min-above-desired" in result.message
+
+
+@pytest.mark.parametrize("faults", [[401], [422, 422], [307], [503] * 20], ids=str)
+def test_a_lost_verdict_is_counted_and_a_repeat_can_mend_it(start, run_task, faults):
+    server = start("--task-timeout", 2)
+    run = run_task(server, FAILING, {"callback": faults})
+    assert (run.verdicts, run.log["callback"], run.log["level"]) == ([], "undelivered", "error")
+    assert f"answered {faults[0]}" in run.log["callback_cause"]
+    assert server.metrics()["nodebounds_callback_failures_total"] == 1
+    run.faults.clear()
+    assert server.notify(run.notice).text == "accepted\n"
+    assert run.wait().status == "failed"

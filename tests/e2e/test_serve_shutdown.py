@@ -1,0 +1,94 @@
+"""SIGTERM: what was accepted is finished, or reported as failed."""
+
+import signal
+
+import pytest
+
+from binary import run
+from server import wait_for
+from uploads import FAILING, PASSING, Upload
+
+pytestmark = pytest.mark.server
+
+
+def held_run(server, tfc, step="storage"):
+    held = tfc.new_run(PASSING, {step: ["hold"]})
+    assert server.notify(held.notice).status == 200
+    wait_for(lambda: step in held.requests, "the task to start")
+    return held
+
+
+def test_accepted_tasks_finish_while_new_work_is_refused(start, tfc):
+    server = start("--workers", 1)
+    held, queued, late = held_run(server, tfc), tfc.new_run(FAILING), tfc.new_run(PASSING)
+    assert server.notify(queued.notice).status == 200
+    server.terminate()
+    answers = server.get("/readyz"), server.check(PASSING), server.notify(late.notice)
+    assert [answer.status for answer in answers] == [503] * 3
+    assert server.get("/healthz").status == 200
+    held.release.set()
+    server.wait()
+    assert (held.wait().status, late.requests) == ("passed", [])
+    assert "min-above-desired" in queued.wait().message
+
+
+def test_an_upload_in_flight_gets_its_report(server):
+    with Upload(server, len(FAILING)) as upload:
+        upload.send(FAILING[:100])
+        wait_for(lambda: server.metrics()["nodebounds_http_requests_in_flight"], "the upload")
+        server.terminate()
+        upload.send(FAILING[100:])
+        answer = upload.answer()
+    assert (answer.status, answer.headers["Connection"]) == (422, "close")
+    server.wait()
+
+
+def test_tasks_that_cannot_finish_fail_with_the_cause(start, tfc):
+    server = start("--workers", 1, "--drain-timeout", 4)
+    runs = [held_run(server, tfc), tfc.new_run(PASSING, {"callback": [503]})]
+    server.notify(runs[1].notice)
+    server.stop()
+    for each in runs:
+        assert each.wait().status == "failed" and "shut down" in each.wait().message
+
+
+def test_a_silent_platform_or_client_cannot_keep_it_running(start, tfc):
+    server = start("--drain-timeout", 1, "--tfc-timeout", 300)
+    held_run(server, tfc, "callback")
+    with Upload(server, 100):
+        wait_for(lambda: server.metrics()["nodebounds_http_requests_in_flight"], "the upload")
+        server.stop()
+    assert server.log("task")[0]["callback"] == "undelivered"
+    assert server.log("request", route="/v1/check")[0]["interrupted"] == "shutdown"
+
+
+def test_it_serves_through_the_delay_and_each_further_signal_ends_a_step(start, tfc):
+    server = start("--shutdown-delay", 3600, "--drain-timeout", 3600)
+    server.terminate()
+    assert (server.get("/readyz").status, server.check(PASSING).status) == (503, 200)
+    held = held_run(server, tfc)
+    server.process.send_signal(signal.SIGINT)
+    wait_for(lambda: server.check(PASSING).status == 503, "the drain")
+    server.stop()
+    assert held.wait().status == "failed"
+
+
+def test_a_hard_kill_sends_no_verdict(server, tfc):
+    held = held_run(server, tfc)
+    server.kill()
+    assert held.verdicts == []
+
+
+@pytest.mark.parametrize("flags", [[], ["--plain-http"]], ids=["tls", "plain"])
+def test_the_health_command_follows_the_server(start, flags):
+    server = start("--shutdown-delay", 3600, *flags)
+    settings = {"NODEBOUNDS_LISTEN": f"0.0.0.0:{server.port}"}
+
+    def probes():
+        return [run("health", *more, env=settings).returncode for more in ([], ["--ready"])]
+
+    assert probes() == [0, 0]
+    server.terminate()
+    assert probes() == [0, 1]
+    server.stop()
+    assert probes() == [1, 1]
