@@ -1,0 +1,170 @@
+"""Many run tasks against a faulty platform on loopback, with a reload and a restart on the way.
+
+Fails unless every task gets exactly one final verdict, the right one, in memory that stays flat.
+"""
+
+import http.client
+import random
+import shutil
+import signal
+import statistics
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from certificates import Authority
+from server import Server, wait_for
+from tfc_standin import TfcStandin
+from uploads import FAILING, PASSING, failing_groups
+
+TASKS = 2000
+AT_ONCE = 64
+FAULTY_SHARE = 0.2
+MOST_FAULTS_IN_A_ROW = 5  # So that the pauses stay within what a restart waits for.
+REPEATED_SHARE = 0.05
+ALLOWED_GROWTH = 1.1
+
+RATE_LIMIT = (429, {"X-RateLimit-Reset": "0.05"})
+FAULTS = {
+    "api": [204, RATE_LIMIT, 500, 503, "drop"],
+    "storage": [403, 404, 502, "cut", "drop"],
+    "callback": [RATE_LIMIT, 500, 503, "drop", "lose-answer"],
+}
+# A plan, and how its message must start.
+PLANS = [
+    (PASSING, "passed", "PASS"),
+    (FAILING, "failed", "FAIL  1 error"),
+    (failing_groups(5), "failed", "FAIL  5 errors"),
+    (PASSING[:-20], "failed", "ERROR"),
+]
+
+
+def draw_faults(chance):
+    """Plays the protocol through, so that each answer is faulty with the same odds."""
+    faults = {step: [] for step in FAULTS}
+    for steps in ["api", "storage"], ["callback"]:
+        for _ in range(MOST_FAULTS_IN_A_ROW):
+            for step in steps:
+                fault = chance.choice(FAULTS[step]) if chance.random() < FAULTY_SHARE else None
+                faults[step].append(fault)
+                if fault is not None:
+                    break
+            else:
+                break
+    return faults
+
+
+class Soak:
+    def __init__(self, directory, authority, tfc):
+        self.directory, self.authority, self.tfc = directory, authority, tfc
+        self.servers, self.done, self.faults, self.resent = [], [], [], []
+        self.install_certificate()
+        self.start_server(port=0)
+
+    def install_certificate(self):
+        pair = self.authority.issue()
+        shutil.copy(pair.cert, self.directory / "tls.crt")
+        shutil.copy(pair.key, self.directory / "tls.key")
+
+    def start_server(self, port):
+        tls = "--tls-cert", self.directory / "tls.crt", "--tls-key", self.directory / "tls.key"
+        home = self.directory / f"server-{len(self.servers)}"
+        flags = *self.tfc.flags, *tls, "--drain-timeout", 50
+        listen = f"127.0.0.1:{port}"
+        self.servers.append(Server(home, *flags, trust=self.authority.file, listen=listen))
+
+    def receipt(self, run):
+        try:
+            answer = self.servers[-1].notify(run.notice)
+            assert answer.status in (200, 503), answer
+            if answer.status == 200:
+                return answer.text
+        except (OSError, http.client.HTTPException):
+            pass  # Between the two servers.
+        self.resent.append(run)
+        time.sleep(0.2)
+        return None
+
+    def play(self, number):
+        chance = random.Random(number)
+        plan, status, start = chance.choice(PLANS)
+        faults = draw_faults(chance)
+        self.faults += [fault for each in faults.values() for fault in each if fault]
+        run = self.tfc.new_run(plan, faults)
+        notices = 2 if chance.random() < REPEATED_SHARE else 1
+        receipts = [wait_for(lambda: self.receipt(run), "a receipt") for _ in range(notices)]
+        result = run.wait()
+        assert result.status == status and result.message.startswith(start), result
+        self.done.append(run)
+        # Another copy is due after a lost receipt, and for a repeat that met the new server.
+        return run, receipts.count("accepted\n") + faults["callback"].count("lose-answer")
+
+    def memory_until(self, share):
+        """The median resident size from now until this share of the tasks is done."""
+        samples = []
+        while len(self.done) < share * TASKS or not samples:
+            count = len(self.done)
+            wait_for(lambda: len(self.done) > count or count == TASKS, "a verdict")
+            samples.append(self.servers[-1].memory_mb("VmRSS"))
+        return statistics.median(samples)
+
+    def operate(self):
+        """Returns each server's memory, early and late in its life."""
+        self.memory_until(0.1)
+        first_early = self.memory_until(0.2)
+        self.install_certificate()
+        self.servers[0].process.send_signal(signal.SIGHUP)
+        self.servers[0].wait_for_log("reload", result="loaded")
+        self.memory_until(0.4)
+        first = first_early, self.memory_until(0.5)
+
+        self.servers[0].stop()
+        self.start_server(self.servers[0].port)
+        self.memory_until(0.65)
+        second_early = self.memory_until(0.75)
+        self.memory_until(0.85)
+        return first, (second_early, self.memory_until(0.95))
+
+    def run(self):
+        pool = ThreadPoolExecutor(AT_ONCE)
+        try:
+            playing = [pool.submit(self.play, number) for number in range(TASKS)]
+            memory = self.operate()
+            played = [each.result() for each in playing]
+            self.servers[-1].stop()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for server in self.servers:
+                server.kill()
+            for each in playing:
+                if each.done() and not each.cancelled():
+                    each.result()  # A wrong verdict says more than the wait that it caused.
+        return played, memory
+
+
+def main():
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as name:
+        authority = Authority(Path(name) / "authority")
+        with TfcStandin(authority) as tfc:
+            soak = Soak(Path(name), authority, tfc)
+            played, memory = soak.run()
+        lost = [line for each in soak.servers for line in each.log("task", callback="undelivered")]
+
+    assert not lost, lost
+    for run, most_copies in played:
+        assert len(run.verdicts) <= most_copies, run
+        assert all(verdict == run.verdicts[0] for verdict in run.verdicts), run
+    answers = sum(len(run.requests) for run, _ in played)
+    print(f"{len(played)} tasks, each with one correct verdict, in", end=" ")
+    print(f"{time.monotonic() - started:.0f} s")
+    print(f"{len(soak.faults)} of the platform's {answers} answers were faulty")
+    print(f"{len(set(map(id, soak.resent)))} notices were sent again during the restart")
+    for number, (early, late) in enumerate(memory, 1):
+        print(f"server {number}: {early:.1f} MiB early, {late:.1f} MiB late")
+    assert all(late <= early * ALLOWED_GROWTH for early, late in memory), "memory grew"
+
+
+if __name__ == "__main__":
+    main()
