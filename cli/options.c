@@ -207,7 +207,8 @@ enum options_result options_parse(const struct command_line *line, int argc,
     while (ok && optind < argc)
         add_word(full.operands, argv[optind++]);
     if (ok && strays.count > 0)
-        ok = error_set(err, ERROR_BAD_REQUEST, "%s takes only options", argv[0]);
+        ok =
+            error_set(err, ERROR_BAD_REQUEST, "%s takes only options", argv[0]);
     for (size_t i = 0; ok && i < line->option_count; i++)
         ok = given[i] || !line->reads_environment ||
              set_from_environment(&line->options[i], err);

@@ -333,10 +333,10 @@ static enum token scan(struct scanner *scanner)
     case EXPECT_COLON:
         return scan_punctuation(scanner, ':', EXPECT_VALUE);
     case EXPECT_SEPARATOR:
-        return byte != ',' ? close_container(scanner)
-                           : scan_punctuation(scanner, ',',
-                                              in_object ? EXPECT_KEY
-                                                        : EXPECT_VALUE);
+        return byte != ','
+                   ? close_container(scanner)
+                   : scan_punctuation(scanner, ',',
+                                      in_object ? EXPECT_KEY : EXPECT_VALUE);
     case IN_STRING:
         return scan_string(scanner);
     case IN_ESCAPE:

@@ -68,7 +68,7 @@ struct scanner {
     const char *literal;   /* What remains of true, false or null. */
     enum token literal_token;
     unsigned number_part;
-    unsigned bytes_left; /* Of a character or a \u escape. */
+    unsigned bytes_left;           /* Of a character or a \u escape. */
     unsigned char lowest, highest; /* For the next byte of a character. */
     uint32_t code_unit, high_surrogate;
     char closers[SCANNER_MAX_DEPTH + 1]; /* By depth: '}' or ']'. */

@@ -84,8 +84,8 @@ static inline size_t shape_bucket(const char *key, size_t len)
                           SHAPE_BUCKETS;
 }
 
-static inline const struct shape_member *
-shape_find(const struct shape *shape, const char *key, size_t len)
+static inline const struct shape_member *shape_find(const struct shape *shape,
+                                                    const char *key, size_t len)
 {
     const struct shape_member *member = shape->buckets[shape_bucket(key, len)];
 

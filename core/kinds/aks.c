@@ -171,10 +171,9 @@ static void predict(const struct change *change, struct prediction *prediction)
     const struct group_state *before = change->before;
     const struct group_state *after = change->after;
     struct sizes *result = &prediction->result;
-    bool sends_count =
-        after->sizes.desired.state != SIZE_ABSENT &&
-        (before == NULL ||
-         size_changes(before->sizes.desired, after->sizes.desired));
+    bool sends_count = after->sizes.desired.state != SIZE_ABSENT &&
+                       (before == NULL || size_changes(before->sizes.desired,
+                                                       after->sizes.desired));
 
     *result = after->sizes;
     if (!sends_count)

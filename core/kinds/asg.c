@@ -37,7 +37,11 @@ static const char *const tag_fields[] = {
     NULL,
 };
 
-enum cluster_naming { NAMES_NONE, NAMES_IN_KEY, NAMES_IN_VALUE };
+enum cluster_naming {
+    NAMES_NONE,
+    NAMES_IN_KEY,
+    NAMES_IN_VALUE
+};
 
 static const struct kubernetes_tag {
     const char *prefix;
@@ -94,7 +98,8 @@ static void read_capacity(struct reading *reading, struct field resource,
                           struct group_state *state)
 {
     const char *type = field_text(resource, "desired_capacity_type");
-    const struct value *first = value_first(value_get(resource.value, OVERRIDES));
+    const struct value *first =
+        value_first(value_get(resource.value, OVERRIDES));
 
     if (first == NULL)
         first = value_first(value_get(resource.value, OVERRIDES "s"));

@@ -18,9 +18,16 @@ static const char *const roll_paths[] = {
 };
 
 static const char *const group_fields[] = {
-    "arn",           "region",         "cluster_name", "node_group_name",
-    "node_role_arn", "instance_types", "tags.*",       "tags_all.*",
-    "update_config.max_unavailable",   NULL,
+    "arn",
+    "region",
+    "cluster_name",
+    "node_group_name",
+    "node_role_arn",
+    "instance_types",
+    "tags.*",
+    "tags_all.*",
+    "update_config.max_unavailable",
+    NULL,
 };
 
 static const char *const cluster_fields[] = {

@@ -25,10 +25,14 @@ static const char *const other_size_paths[] = {
 };
 
 static const char *const pool_fields[] = {
-    "name",           "cluster",
-    "project",        "location",
-    "node_locations", "node_config.machine_type",
-    "ignore_node_count_changes", NULL,
+    "name",
+    "cluster",
+    "project",
+    "location",
+    "node_locations",
+    "node_config.machine_type",
+    "ignore_node_count_changes",
+    NULL,
 };
 
 static const char *const cluster_fields[] = {
@@ -163,7 +167,8 @@ static void read_default_pool(struct reading *reading, struct field resource)
     state->name = plan_intern(reading->plan, "default-pool");
     state->instance_type =
         reading_text(reading, resource, "node_config.machine_type");
-    state->sizes.desired = reading_size(reading, resource, "initial_node_count");
+    state->sizes.desired =
+        reading_size(reading, resource, "initial_node_count");
 }
 
 static void read_inline_pools(struct reading *reading, struct field resource)
@@ -260,8 +265,8 @@ static void resize(struct command *command, const struct group_state *group,
 {
     struct size per_zone = sizes->desired;
 
-    per_zone.nodes = (int32_t)(((int64_t)per_zone.nodes + group->zones - 1) /
-                               group->zones);
+    per_zone.nodes =
+        (int32_t)(((int64_t)per_zone.nodes + group->zones - 1) / group->zones);
     command_add_name(command, "gcloud container clusters resize ",
                      group->place.cluster);
     command_add_optional(command, " --project ", group->place.account);

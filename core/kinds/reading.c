@@ -85,7 +85,10 @@ const char *reading_segment(struct reading *reading, const char *id,
 }
 
 /* arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE */
-enum { ARN_REGION = 3, ARN_ACCOUNT = 4 };
+enum {
+    ARN_REGION = 3,
+    ARN_ACCOUNT = 4
+};
 
 static const char *arn_part(struct reading *reading, const char *arn, int index)
 {
@@ -108,9 +111,9 @@ void reading_aws_place(struct reading *reading, struct field resource,
     if (place->region == NULL)
         place->region = reading_text(reading, resource, "region");
     /* A role cannot be passed to a service in another account. */
-    place->account = arn_part(
-        reading, arn != NULL ? arn : field_text(resource, role_path),
-        ARN_ACCOUNT);
+    place->account =
+        arn_part(reading, arn != NULL ? arn : field_text(resource, role_path),
+                 ARN_ACCOUNT);
 }
 
 bool is_autoscaler_tag(const char *key)

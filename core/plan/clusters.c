@@ -69,7 +69,8 @@ static struct cluster *new_cluster(struct cluster_index *index,
                                    const struct place *place,
                                    const char *provider)
 {
-    struct cluster *cluster = arena_zeroed(&index->plan->arena, sizeof *cluster);
+    struct cluster *cluster =
+        arena_zeroed(&index->plan->arena, sizeof *cluster);
     struct name_key name = { place->cloud, place->cluster };
 
     cluster->place = *place;

@@ -86,9 +86,9 @@ static bool says(const char *name, const char *word)
     size_t len = strlen(word);
 
     for (const char *at = name; *at != '\0'; at++) {
-        bool starts = at == name || !isalpha((unsigned char)at[-1]) ||
-                      (isupper((unsigned char)at[0]) &&
-                       islower((unsigned char)at[-1]));
+        bool starts =
+            at == name || !isalpha((unsigned char)at[-1]) ||
+            (isupper((unsigned char)at[0]) && islower((unsigned char)at[-1]));
 
         if (starts && strncasecmp(at, word, len) == 0 &&
             !islower((unsigned char)at[len]))
@@ -147,10 +147,9 @@ static const struct expression *follow(struct trail *trail,
         trail->followed = true;
         if (trail->step_count == 0 && !names_size(trail, reference))
             trail->misnamed = true;
-        expression =
-            text_starts_with(reference, "var.")
-                ? follow_variable(trail, reference + strlen("var"))
-                : follow_each(trail, reference + strlen("each.value"));
+        expression = text_starts_with(reference, "var.")
+                         ? follow_variable(trail, reference + strlen("var"))
+                         : follow_each(trail, reference + strlen("each.value"));
     }
     return expression;
 }

@@ -120,7 +120,7 @@ struct node_group {
     struct prediction prediction;
     struct live_group *live;
 
-    struct cluster *cluster; /* That it is in, or is created in. */
+    struct cluster *cluster;        /* That it is in, or is created in. */
     struct node_group *name_holder; /* With FAULT_NAME_TAKEN. */
 
     uint8_t action;
@@ -129,8 +129,8 @@ struct node_group {
     bool imported : 1;
     bool deposed : 1;
     bool deferred : 1;
-    bool omitted : 1; /* The state holds it, and the plan leaves it out. */
-    bool rolls : 1;   /* The update replaces every node. */
+    bool omitted : 1;     /* The state holds it, and the plan leaves it out. */
+    bool rolls : 1;       /* The update replaces every node. */
     bool unexplained : 1; /* A delete that the plan gives no reason for. */
 
     /* Left by one rule for the next. */
@@ -176,7 +176,8 @@ group_live(const struct node_group *group)
 
 /* The latest that is known of its sizes, and of what the apply does to them. */
 const struct sizes *group_current_sizes(const struct node_group *group);
-const struct prediction *group_current_prediction(const struct node_group *group);
+const struct prediction *
+group_current_prediction(const struct node_group *group);
 
 enum outcome group_outcome(const struct node_group *group);
 

@@ -139,9 +139,9 @@ static void claim_name(const struct cluster *cluster, struct node_group *group,
     struct table_entry *entry = table_put(holders, &identity, sizeof identity);
     struct node_group *holder = entry->value;
     /* Old groups go before their cluster does, and new ones come after it. */
-    bool is_freed =
-        holder == NULL || (holder == group && !group->creates_first) ||
-        (cluster->deleted && holder->action == ACTION_DELETE);
+    bool is_freed = holder == NULL ||
+                    (holder == group && !group->creates_first) ||
+                    (cluster->deleted && holder->action == ACTION_DELETE);
 
     if (is_freed) {
         entry->value = group;

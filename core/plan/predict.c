@@ -46,7 +46,8 @@ static bool looks_scaled(const struct configured *configured,
                (int64_t)found->max.nodes * planned->min.nodes;
 }
 
-/* A size that the plan sets is not ignored, so it must be the configured one. */
+/* A size that the plan sets is not ignored, so it must be the configured one.
+ */
 static bool is_contradicted(const struct node_group *group, enum slot slot)
 {
     struct size planned = group->after.sizes.of[slot];
@@ -113,8 +114,8 @@ struct prediction predict_creation(const struct node_group *group,
 void predict_group(struct node_group *group)
 {
     struct size *desired = &group->after.sizes.desired;
-    bool keeps_its_size = group->action == ACTION_UPDATE &&
-                          desired->state == SIZE_ABSENT;
+    bool keeps_its_size =
+        group->action == ACTION_UPDATE && desired->state == SIZE_ABSENT;
 
     if (group->kind->computes_desired && keeps_its_size)
         *desired = group->before.sizes.desired;

@@ -93,7 +93,8 @@ static struct sizes sizes_of(struct intake *intake, const struct entry *entry,
 }
 
 /* An ignored input keeps its old value, but the state's is what gets sent. */
-static void keep_ignored_sizes(struct node_group *group, const struct step *step,
+static void keep_ignored_sizes(struct node_group *group,
+                               const struct step *step,
                                const struct sizes *old_inputs)
 {
     const struct value *ignored =
@@ -105,10 +106,9 @@ static void keep_ignored_sizes(struct node_group *group, const struct step *step
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const char *path = group->type->size_paths[slot];
         struct size *planned = &group->after.sizes.of[slot];
-        bool is_left_out = value_first(changed) != NULL &&
-                           !any_covers(changed, path) &&
-                           (planned->secret ||
-                            !size_changes(old_inputs->of[slot], *planned));
+        bool is_left_out =
+            value_first(changed) != NULL && !any_covers(changed, path) &&
+            (planned->secret || !size_changes(old_inputs->of[slot], *planned));
 
         if (planned->state == SIZE_ABSENT || is_left_out ||
             any_covers(ignored, path))

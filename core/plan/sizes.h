@@ -17,7 +17,12 @@ struct size {
     bool secret; /* Judged, but never shown. */
 };
 
-enum slot { SLOT_MIN, SLOT_DESIRED, SLOT_MAX, SLOT_COUNT };
+enum slot {
+    SLOT_MIN,
+    SLOT_DESIRED,
+    SLOT_MAX,
+    SLOT_COUNT
+};
 
 struct sizes {
     union {
@@ -30,8 +35,8 @@ struct sizes {
 
 static inline struct size size_of(int64_t nodes)
 {
-    return (struct size){ .nodes = nodes > INT32_MAX ? INT32_MAX
-                                                     : (int32_t)nodes,
+    return (struct size){ .nodes =
+                              nodes > INT32_MAX ? INT32_MAX : (int32_t)nodes,
                           .state = SIZE_KNOWN };
 }
 

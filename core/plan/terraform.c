@@ -117,8 +117,8 @@ static bool read_change(const struct value *resource, struct entry *entry,
     read_actions(actions, group);
     read_sides(resource, entry);
 
-    bool leaves = group->action == ACTION_DELETE ||
-                  group->action == ACTION_FORGET;
+    bool leaves =
+        group->action == ACTION_DELETE || group->action == ACTION_FORGET;
     if (leaves)
         entry->after.value = NULL;
     if (group->action == ACTION_CREATE)

@@ -77,7 +77,8 @@ bool cursor_word(const struct cursor *at, const char *const *words,
 {
     const char *typed;
 
-    return cursor_text(at, &typed) && find_word(at, "value", typed, words, index);
+    return cursor_text(at, &typed) &&
+           find_word(at, "value", typed, words, index);
 }
 
 bool cursor_number(const struct cursor *at, int32_t least, int32_t most,

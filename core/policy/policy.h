@@ -6,7 +6,8 @@
 
 struct policy;
 
-/* NULL, with ERROR_BAD_POLICY and the place of the fault, if it is not valid. */
+/* NULL, with ERROR_BAD_POLICY and the place of the fault, if it is not valid.
+ */
 MUST_USE struct policy *policy_parse(const char *json, size_t len,
                                      struct error *err);
 void policy_free(struct policy *policy);

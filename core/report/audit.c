@@ -87,11 +87,11 @@ static void add_group(struct audit *audit, const char *verdict,
     }
     add_rules(index, NULL, &rules);
     add_row(audit,
-            (const char *[]){
-                verdict, input, group ? cluster_shown_name(group->cluster) : NULL,
-                group ? group->address : NULL,
-                group ? action_name(group->action) : NULL, now.bytes,
-                after.bytes, rules.bytes });
+            (const char *[]){ verdict, input,
+                              group ? cluster_shown_name(group->cluster) : NULL,
+                              group ? group->address : NULL,
+                              group ? action_name(group->action) : NULL,
+                              now.bytes, after.bytes, rules.bytes });
     buffer_free(&now);
     buffer_free(&after);
     buffer_free(&rules);
@@ -107,7 +107,8 @@ void audit_add(struct audit *audit, const char *input,
     if (judgement->summary.groups == 0)
         add_group(audit, verdict, input, NULL, &index);
     for (size_t i = 0; i < judgement->summary.groups; i++)
-        add_group(audit, verdict, input, plan_group(judgement->plan, i), &index);
+        add_group(audit, verdict, input, plan_group(judgement->plan, i),
+                  &index);
     table_free(&index);
 }
 

@@ -28,7 +28,8 @@ static void add_any_string(struct buffer *out, const char *text)
     json_decref(string);
 }
 
-/* Nearly all of a report is ASCII, which is copied here at many times the speed. */
+/* Nearly all of a report is ASCII, which is copied here at many times the
+ * speed. */
 static void add_string(struct buffer *out, const char *text)
 {
     size_t start = out->len;
@@ -126,8 +127,8 @@ static void write_group(struct report_writer *writer, struct buffer *out)
     add_text(out, ",\"outcome\":", outcome_name(group_outcome(group)));
     add_sizes_object(out, ",\"before\":",
                      group->before.exists ? &group->before.sizes : NULL);
-    add_sizes_object(out, ",\"planned\":",
-                     group->after.exists ? &group->after.sizes : NULL);
+    add_sizes_object(
+        out, ",\"planned\":", group->after.exists ? &group->after.sizes : NULL);
     if (group_live(group) != NULL)
         add_sizes_object(out, ",\"live\":", &group->live->sizes);
     add_sizes_object(out, ",\"result\":", group_result(group));

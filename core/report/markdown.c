@@ -169,7 +169,8 @@ static void write_group(struct report_writer *writer, struct buffer *out)
         (group->action == ACTION_NONE || writer->written > MOST_TABLE_ROWS))
         return;
     if (!writer->style.verbose && writer->written == MOST_TABLE_ROWS) {
-        buffer_add(out, "\nMore groups change. The verbose report lists all.\n");
+        buffer_add(out,
+                   "\nMore groups change. The verbose report lists all.\n");
         return;
     }
     if (writer->written == 0)

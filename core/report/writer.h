@@ -17,7 +17,11 @@ struct report_writer {
     bool in_list; /* The last finding took one line. */
 };
 
-enum repeat { ONCE, EACH_GROUP, EACH_FINDING };
+enum repeat {
+    ONCE,
+    EACH_GROUP,
+    EACH_FINDING
+};
 
 /* A report is a list of these, up to one without `write`. */
 struct section {
@@ -47,7 +51,8 @@ const struct finding *writer_describe(struct report_writer *writer);
 const struct finding *writer_describe_if_shown(struct report_writer *writer);
 
 /* "and 12 more ...", or nothing. */
-void writer_add_left_out(const struct report_writer *writer, struct buffer *out);
+void writer_add_left_out(const struct report_writer *writer,
+                         struct buffer *out);
 
 static inline const char *finding_label(const struct finding *finding)
 {
@@ -76,7 +81,8 @@ bool add_picture(const struct node_group *group, const char *indent,
 void report_wrap(const char *text, size_t len, const char *indent,
                  struct buffer *out);
 
-/* Sets *len to that of the line at *text, and moves past it. NULL at the end. */
+/* Sets *len to that of the line at *text, and moves past it. NULL at the end.
+ */
 const char *next_line(const char **text, size_t *len);
 
 #endif

@@ -163,7 +163,8 @@ void advise_bounds_first(struct advice *advice)
     size_t end = fix->len;
     bounds.desired = (struct size){ 0 };
     say(fix, "\n  ");
-    if (!advise_resize(advice, &bounds, fix))
+    /* It could give up a floor that a refused group was to take over. */
+    if (advice->group->cluster->refused || !advise_resize(advice, &bounds, fix))
         buffer_truncate(fix, end);
 }
 

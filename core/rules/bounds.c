@@ -56,8 +56,10 @@ static void advise_in_code(struct advice *advice, enum slot bound)
                              : sent->desired;
 
     if (group->action == ACTION_REPLACE)
-        say(&advice->fix, "A replacement starts at the configured size, "
-                          "whatever %s says. ", ignore_word(advice));
+        say(&advice->fix,
+            "A replacement starts at the configured size, "
+            "whatever %s says. ",
+            ignore_word(advice));
     say(&advice->fix, "Move %s, or set %s within the bounds.",
         FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
     advise_setting(advice, SLOT_DESIRED, within(wanted, sent));

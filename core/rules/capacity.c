@@ -32,10 +32,10 @@ double capacity_lost(const struct node_group *group, struct size nodes,
         !capacity_is_comparable(group))
         return 0;
 
-    double ratio = group->action == ACTION_REPLACE
-                       ? capacity_ratio(group->kind, &group->before,
-                                        &group->after)
-                       : 1;
+    double ratio =
+        group->action == ACTION_REPLACE
+            ? capacity_ratio(group->kind, &group->before, &group->after)
+            : 1;
     double lost = nodes.nodes - left.nodes * ratio;
     return lost > 0 ? lost : 0;
 }

@@ -179,10 +179,10 @@ static double unexplained_loss(const struct cluster *cluster, bool *weighed)
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
         const struct node_group *group = each->group;
-        double ratio = group->action == ACTION_REPLACE && each->before
-                           ? capacity_ratio(group->kind, &group->before,
-                                            &group->after)
-                           : 1;
+        double ratio =
+            group->action == ACTION_REPLACE && each->before
+                ? capacity_ratio(group->kind, &group->before, &group->after)
+                : 1;
         double change =
             member_after(each).nodes * ratio - member_before(each).nodes;
 
@@ -194,10 +194,10 @@ static double unexplained_loss(const struct cluster *cluster, bool *weighed)
                      ratio != 1 ? &group->before : &group->after);
     }
 
-    double ratio = lost.sample && gained.sample && !lost.is_mixed &&
-                           !gained.is_mixed
-                       ? capacity_ratio(kind, lost.sample, gained.sample)
-                       : 1;
+    double ratio =
+        lost.sample && gained.sample && !lost.is_mixed && !gained.is_mixed
+            ? capacity_ratio(kind, lost.sample, gained.sample)
+            : 1;
     *weighed |= ratio != 1;
     return lost.nodes - gained.nodes * ratio;
 }
@@ -270,7 +270,8 @@ static void check_floor_lost(struct judge *judge, struct cluster *cluster)
         const struct node_group *group = each->group;
         struct size floor = sizes_floor(&group->prediction.result);
 
-        had_floor |= each->before && sizes_floor(&group->before.sizes).nodes > 0;
+        had_floor |=
+            each->before && sizes_floor(&group->before.sizes).nodes > 0;
         if (!each->after || group->action == ACTION_DELETE)
             continue;
         if (!size_equal(floor, size_of(0)) || floor.secret)

@@ -19,8 +19,8 @@ static void describe_errored(struct advice *advice)
         "The %s failed partway, so it may leave out any of its changes.",
         plan_word(advice));
     for (size_t i = 0; i < plan->problem_count; i++)
-        say(&advice->message, " %s \"%s\"", i == 0 ? "It says:" : "And:",
-            plan->problems[i]);
+        say(&advice->message, " %s \"%s\"",
+            i == 0 ? "It says:" : "And:", plan->problems[i]);
     say(&advice->fix, "Fix the errors in the %s's own output, then %s.",
         plan_word(advice), plan_again(advice));
 }
@@ -97,8 +97,10 @@ static void check_no_groups(struct judge *judge)
 
 static void describe_no_groups(struct advice *advice)
 {
-    say(&advice->message, "The %s has no node groups, and the policy requires "
-                          "some.", plan_word(advice));
+    say(&advice->message,
+        "The %s has no node groups, and the policy requires "
+        "some.",
+        plan_word(advice));
     say(&advice->fix,
         "Check that it is the right one, and made %s. If this workspace has no "
         "groups, set require_groups to false for it.",

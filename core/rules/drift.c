@@ -118,7 +118,8 @@ static struct size reverted_to(const struct node_group *group, enum slot slot)
     struct size next = group_current_prediction(group)->result.of[slot];
     struct size read = group->before.sizes.of[slot];
     struct size was = size_differs(read, now) ? read : group->stored.of[slot];
-    /* Growing past the old size, or up to a new minimum, is a wish of its own. */
+    /* Growing past the old size, or up to a new minimum, is a wish of its own.
+     */
     bool undoes_scale_in = size_above(was, now) && !size_above(next, was) &&
                            size_equal(next, group->after.sizes.desired);
 

@@ -57,7 +57,8 @@ static void describe_reset(struct advice *advice)
         other_resizer(advice->group));
     say(&advice->fix, "Leave the size to whatever resizes the group:");
     advise_ignoring_desired(advice);
-    say(&advice->fix, "\n%s", advice->group->kind->when_shrinking);
+    say(&advice->fix, "\nShould it shrink after all: %s",
+        advice->group->kind->when_shrinking);
 }
 
 const struct rule rule_desired_reset = {
@@ -152,7 +153,8 @@ static void describe_max_removes(struct advice *advice)
     say(&advice->fix, "Keep the maximum at the live size until the group has "
                       "shrunk.");
     advise_setting(advice, SLOT_MAX, group_nodes_before(group));
-    say(&advice->fix, "\n%s", group->kind->when_shrinking);
+    say(&advice->fix, "\nShould it shrink after all: %s",
+        group->kind->when_shrinking);
 }
 
 const struct rule rule_max_removes_nodes = {
@@ -214,7 +216,8 @@ static void describe_gap(struct advice *advice)
 
     say(&advice->message, "The group is destroyed with its %s%s.",
         NODES(advice, group_nodes_before(group)),
-        group->action == ACTION_REPLACE ? " before its replacement exists" : "");
+        group->action == ACTION_REPLACE ? " before its replacement exists"
+                                        : "");
     if (group->action == ACTION_DELETE)
         say(&advice->fix, "Make sure that its pods fit elsewhere, and drain it "
                           "first.");
@@ -226,9 +229,8 @@ static void describe_gap(struct advice *advice)
                           "deleteBeforeReplace, so that the new one comes "
                           "first.");
     else
-        say(&advice->fix,
-            "Create the new one first, under a name of its own:"
-            "\n  lifecycle { create_before_destroy = true }");
+        say(&advice->fix, "Create the new one first, under a name of its own:"
+                          "\n  lifecycle { create_before_destroy = true }");
 }
 
 const struct rule rule_capacity_gap = {

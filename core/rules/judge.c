@@ -120,14 +120,20 @@ static void apply_acknowledgements(const struct judge *judge,
     }
 }
 
-enum rank { RANK_ERROR, RANK_WARNING, RANK_WAIVED, RANK_NOTE, RANK_COUNT };
+enum rank {
+    RANK_ERROR,
+    RANK_WARNING,
+    RANK_WAIVED,
+    RANK_NOTE,
+    RANK_COUNT
+};
 
 static enum rank rank_of(const struct finding *finding)
 {
-    return finding->waived_because != NULL           ? RANK_WAIVED
-           : finding->severity == SEVERITY_ERROR     ? RANK_ERROR
+    return finding->waived_because != NULL         ? RANK_WAIVED
+           : finding->severity == SEVERITY_ERROR   ? RANK_ERROR
            : finding->severity == SEVERITY_WARNING ? RANK_WARNING
-                                                     : RANK_NOTE;
+                                                   : RANK_NOTE;
 }
 
 /* A counting sort, which keeps the rules' and the plan's order in a rank. */

@@ -114,8 +114,9 @@ static void describe_ceiling(struct advice *advice)
 {
     const struct node_limit *ceiling = advice->finding->detail;
 
-    say(&advice->message, "The maximum of %s is above the policy's ceiling of "
-                          "%d.",
+    say(&advice->message,
+        "The maximum of %s is above the policy's ceiling of "
+        "%d.",
         SIZE(planned_ceiling(advice->group)), ceiling->nodes);
     say(&advice->fix,
         "Keep it at %d or less, or have the policy's owner move the ceiling or "

@@ -70,8 +70,9 @@ static void describe_name(struct advice *advice)
     if (holder == group) {
         say(&advice->message, "is still held by the group that it replaces, "
                               "because the new one is created first.");
-        say(&advice->fix, "Let each group get a name of its own: use %s "
-                          "instead of %s, or change the name.",
+        say(&advice->fix,
+            "Let each group get a name of its own: use %s "
+            "instead of %s, or change the name.",
             pulumi ? "nodeGroupNamePrefix" : "node_group_name_prefix",
             pulumi ? "nodeGroupName" : "node_group_name");
     } else if (holder->action == ACTION_DELETE && !holder->deposed) {

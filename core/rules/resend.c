@@ -105,8 +105,9 @@ static void check_resent(struct judge *judge, struct node_group *group)
 
 static void describe_resent(struct advice *advice)
 {
-    say(&advice->message, "The new bounds also resend a desired size of %s: "
-                          "apply soon.",
+    say(&advice->message,
+        "The new bounds also resend a desired size of %s: "
+        "apply soon.",
         SIZE(advice->group->after.sizes.desired));
     say(&advice->fix, "If the group may have been resized since, %s.",
         plan_again(advice));

@@ -1,0 +1,31 @@
+FUZZ_PACKAGES := clang libclang-rt-14-dev
+FUZZ_SECONDS ?= 600
+FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+
+SEEDS_plan := tests/fixtures
+SEEDS_policy := examples
+
+.PHONY: fuzz fuzz-smoke fuzz-all
+
+fuzz: ## Fuzz each reader for FUZZ_SECONDS (600)
+	@$(MAKE) VARIANT=fuzz CC=clang fuzz-all \
+		FUZZ_FLAGS=-max_total_time=$(FUZZ_SECONDS)
+
+fuzz-smoke: ## A short run of the fuzzers, from a fixed seed
+	@rm -rf build/fuzz/corpus
+	@$(MAKE) VARIANT=fuzz CC=clang fuzz-all FUZZ_FLAGS='-seed=1 -runs=30000'
+
+# Inputs that fail are saved in build/fuzz/.
+fuzz-all:
+	@scripts/need-packages $(BUILD_PACKAGES) $(FUZZ_PACKAGES)
+	@$(MAKE) $(JOBS) -s $(FUZZERS:%=fuzz-run-%)
+
+fuzz-run-%: $(BUILD)/%_fuzz
+	mkdir -p $(BUILD)/corpus/$*
+	$< $(FUZZ_FLAGS) -max_len=32768 -timeout=20 -artifact_prefix=$(BUILD)/ \
+		$(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) $(SEEDS_$*) \
+		>$<.log 2>&1 || { tail -n 60 $<.log; false; }
+	echo "$*: $$(tail -n 1 $<.log)"
+
+$(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(LIBRARY_OBJECTS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
