@@ -13,7 +13,7 @@ static const char usage[] =
     "\n"
     "Asks the server on this machine whether it is alive. Exits 0 if so, and 1 "
     "if\n"
-    "not. Like the server, it reads NODEBOUNDS_LISTEN.\n";
+    "not. Like the server, it reads NODEBOUNDS_LISTEN.";
 
 static CURLcode get(const struct listen_address *address, bool tls,
                     const char *path, long *status)

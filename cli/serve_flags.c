@@ -14,7 +14,7 @@ static const char usage[] =
     "run tasks. Each option is also a variable: --token-file is\n"
     "NODEBOUNDS_TOKEN_FILE. NODEBOUNDS_TOKEN and NODEBOUNDS_HMAC_KEY may hold "
     "the\n"
-    "secrets themselves.\n";
+    "secrets themselves.";
 
 static const struct serve_flags defaults = {
     .listen = LISTEN_DEFAULT,

@@ -73,15 +73,14 @@ static void refuse_size(struct request *request)
 {
     const struct route *route = request->route;
     size_t mib = route->max_body_bytes / MIB;
-    bool in_gib = mib >= 1024 && mib % 1024 == 0;
     struct error err;
 
     if (mib == 0)
         error_set(&err, ERROR_TOO_LARGE, "%s takes no body", route->path);
     else
         error_set(&err, ERROR_TOO_LARGE,
-                  "the %s is larger than the limit of %zu %s", route->body_name,
-                  in_gib ? mib / 1024 : mib, in_gib ? "GiB" : "MiB");
+                  "the %s is larger than the limit of %zu MiB",
+                  route->body_name, mib);
     request_refuse(request, &err);
 }
 

@@ -183,7 +183,8 @@ class ApiHandler(Handler):
 class StorageHandler(Handler):
     def do_GET(self):
         run = self.find_run(r"/v1/object/(\w+)/[\w-]+", with_token=False)
-        assert self.path in run.links, "a download link was used twice"
+        if self.path not in run.links:
+            return self.answer(404)
         run.links.remove(self.path)
         done, fault = self.take_fault(run, "storage")
         if not done:

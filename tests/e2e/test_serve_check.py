@@ -80,7 +80,7 @@ def test_reports_and_refusals_come_in_the_format_asked_for(server, query, accept
 @pytest.mark.parametrize(
     "query, headers, cause",
     [
-        ("format=yaml", {}, "yaml"),
+        ("format=yaml", {}, "text, json or markdown"),
         ("worksapce=prod", {}, 'unknown parameter "worksapce"'),
         ("workspace=dev&workspace=prod", {}, "given twice"),
         ("verbose=maybe", {}, "true or false"),

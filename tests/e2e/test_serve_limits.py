@@ -44,7 +44,7 @@ def kept_bytes(server):
 
 
 @pytest.mark.parametrize(
-    "path, length, limit", [("/v1/check", 1024 * MIB, "1 GiB"), ("/v1/run-task", MIB, "1 MiB")]
+    "path, length, limit", [("/v1/check", 1024 * MIB, "1024 MiB"), ("/v1/run-task", MIB, "1 MiB")]
 )
 def test_a_declared_length_is_refused_before_the_body(server, path, length, limit):
     with Upload(server, length + 1, path) as upload:
@@ -81,8 +81,8 @@ def test_a_huge_plan_costs_no_memory_on_either_route(capped, run_task):
 def test_a_plan_is_measured_after_inflating(capped, run_task):
     server, plan = capped(48), compressed(padded(PASSING, 1024))
     answer, result = server.check(plan), run_task(server, plan).wait()
-    assert answer.status == 413 and "1 GiB" in answer.text
-    assert result.status == "failed" and "1 GiB" in result.message
+    assert answer.status == 413 and "1024 MiB" in answer.text
+    assert result.status == "failed" and "1024 MiB" in result.message
 
 
 @pytest.mark.unsanitized
@@ -90,8 +90,8 @@ def test_a_plan_is_measured_after_inflating(capped, run_task):
     "make, status, limit",
     [
         (lambda: b'{"a":' + b"[" * (8 * MIB), 400, "512"),
-        (lambda: failing_groups(100_001), 413, "100,000"),
-        (lambda: plan_of(entry(f"{n}" + "x" * 100_000) for n in range(800)), 413, "128 MiB"),
+        (lambda: failing_groups(100_001), 413, "100000 node groups"),
+        (lambda: plan_of(entry(f"{n}" + "x" * 60_000) for n in range(1200)), 413, "128 MiB"),
     ],
     ids=["nesting", "groups", "kept bytes"],
 )
