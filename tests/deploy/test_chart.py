@@ -18,6 +18,11 @@ def test_passes_lint(values):
     assert "0 chart(s) failed" in helm("lint", "--strict", values=values)
 
 
+def test_the_manuals_example_renders():
+    [example] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.S)
+    assert "Ingress" in render(yaml.safe_load(example))
+
+
 def test_is_for_this_version():
     [version] = re.findall(r'NODEBOUNDS_VERSION "(.*)"', (ROOT / "base/version.h").read_text())
     assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == version

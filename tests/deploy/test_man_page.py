@@ -25,4 +25,5 @@ def test_names_the_same_commands_and_flags_as_the_help():
 
     helps = help_of() + "".join(map(help_of, commands))
     documented = re.findall(r"(?:Fl|\|) -([a-z][a-z-]+)", source)
-    assert set(documented) == set(re.findall(r"--([a-z][a-z-]+)", helps))
+    listed = re.findall(r"(?m)^ +--([a-z-]+)", helps)
+    assert set(documented) == set(listed) | {"help", "version"}

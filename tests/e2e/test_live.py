@@ -60,6 +60,16 @@ def test_asks_only_about_groups_that_the_apply_resizes_or_removes(aws, kind):
     )
 
 
+def test_asks_about_an_untagged_auto_scaling_group_only_if_the_policy_says_so(aws, tmp_path):
+    saved = unmoved(aws, AutoScalingGroup())
+    for side in "before", "after":
+        saved["resource_changes"][0]["change"][side]["tag"] = []
+    assert (aws.check(saved)["verdict"], aws.calls) == ("pass", [])
+    policy = tmp_path / "policy.json"
+    policy.write_text('{"all_autoscaling_groups": true}')
+    assert (aws.check(saved, "--policy", policy)["verdict"], len(aws.calls)) == ("pass", 1)
+
+
 @pytest.mark.parametrize("name", ["create-valid", "aks-min-above-live", "gke-min-above-live"])
 def test_needs_no_credentials_when_there_is_nothing_to_ask(aws, name):
     report = check(fixture(name), "--live", env=aws.environment())

@@ -8,7 +8,6 @@ import pytest
 
 from aws_standin import AwsStandin, Refusal
 from binary import run
-from certificates import Authority
 from live_plans import KINDS, AutoScalingGroup, Group, causes, plan, rules, unmoved
 
 ATTEMPTS = 5
@@ -150,8 +149,7 @@ def test_each_service_may_have_its_own_endpoint(aws):
         assert (len(aws.calls), len(other.calls)) == (1, 1)
 
 
-def test_verifies_the_endpoints_certificate(tmp_path):
-    authority = Authority(tmp_path)
+def test_verifies_the_endpoints_certificate(authority):
     with AwsStandin(authority.issue().server_context()) as aws:
         saved = unmoved(aws, Group())
         assert "certificate" in causes(aws.check(saved))[Group().address]

@@ -1,6 +1,5 @@
 """`serve --live`: both routes, cached credentials, and other clients while AWS is slow."""
 
-import contextlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,10 +7,8 @@ import pytest
 
 from aws_standin import ACCOUNT, AwsStandin, Refusal
 from binary import fixture
-from certificates import Authority
 from live_plans import KINDS, Group, causes, rules, unmoved
-from server import SECRETS, Server
-from tfc_standin import TfcStandin
+from server import SECRETS
 
 pytestmark = pytest.mark.server
 
@@ -29,14 +26,13 @@ def aws():
 
 
 @pytest.fixture
-def serve(aws, tmp_path):
+def serve(aws, start, tmp_path):
     """Starts a server that has a web identity, as a pod with IRSA does."""
     token = tmp_path / "token"
     token.write_text(aws.bearer_token)
     identity = {"AWS_ROLE_ARN": POD_ROLE, "AWS_WEB_IDENTITY_TOKEN_FILE": str(token)}
     settings = SECRETS | aws.environment() | identity
-    with contextlib.ExitStack() as stack:
-        yield lambda *flags: stack.enter_context(Server(tmp_path, *flags, env=settings))
+    return lambda *flags: start(*flags, env=settings)
 
 
 def saved_plan(aws, *groups):
@@ -53,15 +49,11 @@ def test_the_same_plan_is_refused_once_its_group_has_grown(aws, serve, kind):
     assert (answer.status, rules(answer.json)) == (422, ["live-size-moved"])
 
 
-def test_a_run_that_passed_after_its_plan_fails_before_its_apply(aws, serve, tmp_path):
-    saved = saved_plan(aws)
-    with TfcStandin(Authority(tmp_path)) as tfc, serve("--live", *tfc.flags) as server:
-        planned, approved = tfc.new_run(saved), tfc.new_run(saved, stage="pre_apply")
-        assert server.notify(planned.notice).status == 200
-        assert planned.wait().status == "passed"
-        aws.put_group(Group().arn, (3, 9, 9))
-        assert server.notify(approved.notice).status == 200
-        result = approved.wait()
+def test_a_run_that_passed_after_its_plan_fails_before_its_apply(aws, serve, run_task):
+    server, saved = serve("--live"), saved_plan(aws)
+    assert run_task(server, saved).wait().status == "passed"
+    aws.put_group(Group().arn, (3, 9, 9))
+    result = run_task(server, saved, stage="pre_apply").wait()
     assert result.status == "failed" and "live-size-moved" in json.dumps(result.outcomes)
 
 
