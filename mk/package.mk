@@ -30,6 +30,7 @@ install-program: all
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/docs" \
 		$(filter-out %.1,$(wildcard docs/*.*))
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" $(wildcard examples/*.*)
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/deploy/atlantis" deploy/atlantis/*
 
 deb: ## Build a Debian package in build/
 	@scripts/need-packages $(BUILD_PACKAGES) $(DEB_PACKAGES)

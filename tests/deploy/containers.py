@@ -62,3 +62,8 @@ class Container:
 
     def shell(self, script, **options):
         return output_of(*self.command("sh", "-ec", script), **options)
+
+    def offline(self, *arguments, **options):
+        """Runs the command in a network that has only loopback."""
+        network = ["unshare", "--net", "sh", "-ec", 'ip link set lo up && exec "$@"', "sh"]
+        return output_of(*network, *self.command(*arguments), **options)

@@ -41,7 +41,9 @@ class Node:
         for source in volume["projected"]["sources"]:
             [(kind, reference)] = source.items()
             for item in reference["items"]:
-                (directory / item["path"]).write_text(objects[kind, reference["name"]][item["key"]])
+                path = directory / item["path"]
+                path.write_text(objects[kind, reference["name"]][item["key"]])
+                path.chmod(volume["projected"]["defaultMode"])
         mounts = {each["name"]: each for each in container_of(manifests)["volumeMounts"]}
         return mounts[volume["name"]]["mountPath"]
 
@@ -53,6 +55,8 @@ class Node:
         assert command == "serve"
         flags.remove(f"--listen=0.0.0.0:{container['ports'][0]['containerPort']}")
         trust = self.authority.file if (home / "files/tls.crt").exists() else None
+        (home / "nodebounds").mkdir()
+        (home / "nodebounds").chmod(0o3777)  # An emptyDir in memory, under an fsGroup.
         return Server(home, *flags, env=env or {}, trust=trust, listen="0.0.0.0:0")
 
 

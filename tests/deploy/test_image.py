@@ -64,10 +64,10 @@ class Running:
     def post(self, plan, token):
         """The status and the report, over TLS that is verified against the volume's certificate."""
         [volume] = self.settings["Volumes"]
-        [certificate] = Path(f"{self.container.root}{volume}").glob("*cert*")
+        certificate = f"{self.container.root}{volume}/cert.pem"
         curl = ["curl", "-sS", "--noproxy", "*", "--cacert", certificate, "-w", "%{http_code}"]
         curl += ["-H", f"Authorization: Bearer {token}", "--data-binary", "@-"]
-        answer = output_of(*self.in_network(*curl, "https://127.0.0.1:8443/v1/check"), input=plan)
+        answer = output_of(*self.in_network(*curl, "https://localhost:8443/v1/check"), input=plan)
         return int(answer[-3:]), json.loads(answer[:-3])
 
     def stop(self, how):
@@ -108,7 +108,7 @@ def test_does_not_start_open_to_all(container, settings):
 
 def test_is_unhealthy_without_a_server(container, settings):
     _kind, *probe = settings["Healthcheck"]["Test"]
-    output_of(ROOT / "tests/acceptance/loopback-only", *container.command(*probe), status=1)
+    assert "no answer" in container.offline(*probe, status=1)
 
 
 def test_checks_a_plan_as_a_command(container):

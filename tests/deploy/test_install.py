@@ -65,7 +65,7 @@ def test_serves(installed):
         timeout 60 sh -c 'until nodebounds health; do sleep 0.1; done' && healthy=yes
         kill $! && wait $! && test "$healthy"
     """
-    output_of(ROOT / "tests/acceptance/loopback-only", *machine.command("sh", "-ec", script))
+    assert "/healthz answered 200" in machine.offline("sh", "-ec", script)
 
 
 def test_has_its_manual_and_licence(installed):

@@ -15,8 +15,7 @@ def test_passes_actionlint():
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_calls_only_targets_that_exist():
+def test_calls_the_same_targets_as_the_ci_script():
     called = yaml.safe_load(WORKFLOW.read_text())["jobs"]["make"]["strategy"]["matrix"]["target"]
-    listed = subprocess.check_output(["make", "-s", "-C", ROOT, "help"], text=True)
-    assert called
-    assert set(called) <= set(re.findall(r"(?m)^\S+", listed))
+    [loop] = re.findall(r"for target in (.*?); do", (ROOT / ".ci/run").read_text(), re.S)
+    assert sorted(called) == sorted(re.findall(r"[\w-]+", loop))
