@@ -15,11 +15,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import yaml
 
-from binary import ROOT
+from binary import ROOT, fixture
+from server import TOKEN, Server
 
 SHIPPED = ROOT / "deploy" / "atlantis"
 CLIENT = SHIPPED / "nodebounds-atlantis"
-TOKEN = "token-that-must-stay-out-of-comments"
 PLAN = b'{"format_version": "1.2",\r\n"planned_values": {}}\n'
 PASSING = "PASS  1 node group checked\n"
 FAILING = "FAIL  1 error, 1 node group checked\n"
@@ -371,3 +371,44 @@ def test_a_plan_that_skipped_the_policy_stage_is_not_applied(step, scripted, ear
     status, output = step.run(policy_workflow("apply")[0]["run"])
     assert status == 1 and "has not seen this plan" in output
     assert not step.plan.exists()
+
+
+@pytest.fixture
+def real_server(step, tmp_path):
+    with Server(tmp_path / "server") as server:
+        step.env |= {"NODEBOUNDS_URL": server.url, "NODEBOUNDS_CA_FILE": server.ca_file}
+        yield server
+
+
+@pytest.mark.server
+@pytest.mark.parametrize(
+    "name, status, word, verdicts",
+    [
+        ("ignored-bounds-contain-live", 0, "PASS", PASSED),
+        ("revert-acknowledged", 0, "desired-reset", PASSED),
+        ("ignored-min-above-live", 1, "aws eks update-nodegroup-config", REFUSED),
+    ],
+)
+def test_a_real_plan_through_the_real_server(step, real_server, name, status, word, verdicts):
+    step.plan.write_bytes(fixture(name))
+    exit_status, output = step.run()
+    assert exit_status == status and word in output
+    assert policy_check(step) == verdicts
+
+
+@pytest.mark.server
+@pytest.mark.parametrize(
+    "variables, cause",
+    [({"NODEBOUNDS_TOKEN": "wrong"}, "token"), ({"NODEBOUNDS_CA_FILE": None}, "certificate")],
+)
+def test_both_ends_must_prove_who_they_are(step, real_server, variables, cause):
+    # Large enough to be still on its way when the server refuses it.
+    step.plan.write_bytes(fixture("create-valid") + b" " * 20_000_000)
+    assert step.run()[0] == 0
+    assert_not_checked(step.run(**variables), cause)
+
+
+@pytest.mark.server
+def test_a_state_file_is_not_a_plan(step, real_server):
+    step.plan.write_bytes(b'{"format_version": "1.0", "values": {"root_module": {}}}')
+    assert_not_checked(step.run(), "state")
