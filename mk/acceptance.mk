@@ -1,5 +1,9 @@
-ACCEPTANCE_PACKAGES := python3-pytest python3-botocore python3-cryptography \
-	python3-jsonschema python3-yaml awscli curl git iproute2 openssl util-linux
+ACCEPTANCE_PACKAGES := python3-pytest python3-pytest-xdist python3-botocore \
+	python3-cryptography python3-jsonschema python3-yaml awscli curl git \
+	iproute2 openssl util-linux
+
+# Each has an AWS provider of its own, and with it needs about 3 GB.
+ACCEPTANCE_WORKERS ?= 2
 
 # Atlantis 0.9.0 is the newest that conda-forge has.
 ACCEPTANCE_TOOLS := terraform=1.15.5 opentofu=1.11.5 \
@@ -13,7 +17,8 @@ ISOLATED = tests/acceptance/loopback-only env NODEBOUNDS_TOOLS=$(TOOLS)
 
 # ONLY narrows either: a pytest -k expression here, name patterns below.
 acceptance: all acceptance-tools ## Hold predictions against real Terraform and Atlantis
-	$(ISOLATED) $(PYTEST) $(if $(ONLY),-k '$(ONLY)') tests/acceptance
+	$(ISOLATED) $(PYTEST) -n $(ACCEPTANCE_WORKERS) \
+		$(if $(ONLY),-k '$(ONLY)') tests/acceptance
 
 fixtures: acceptance-tools ## Remake tests/fixtures with the real providers
 	@scripts/need-tools $(TOOLS)/offline-providers $(OFFLINE_PROVIDERS)

@@ -16,7 +16,7 @@ import pytest
 import yaml
 
 from binary import ROOT, fixture
-from server import TOKEN, Server
+from server import TOKEN
 
 SHIPPED = ROOT / "deploy" / "atlantis"
 CLIENT = SHIPPED / "nodebounds-atlantis"
@@ -226,9 +226,9 @@ def test_a_shell_trace_does_not_show_the_token(step, scripted):
 @pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
 def test_the_first_token_of_a_file_is_sent(step, scripted, encoding):
     scripted.answers = [Answer(200, PASSING)]
-    (step.home / "tokens").write_bytes(f"\r\n{TOKEN}\r\nthe-old-one\r\n".encode(encoding))
+    (step.home / "tokens").write_bytes(f"\r\n{TOKEN} 2\r\nthe-old-one\r\n".encode(encoding))
     step.run(NODEBOUNDS_TOKEN_FILE="tokens", NODEBOUNDS_TOKEN="overridden")
-    assert scripted.requests[0].headers.get_all("Authorization") == [f"Bearer {TOKEN}"]
+    assert scripted.requests[0].headers.get_all("Authorization") == [f"Bearer {TOKEN} 2"]
 
 
 def test_no_token_means_no_header(step, scripted):
@@ -374,10 +374,8 @@ def test_a_plan_that_skipped_the_policy_stage_is_not_applied(step, scripted, ear
 
 
 @pytest.fixture
-def real_server(step, tmp_path):
-    with Server(tmp_path / "server") as server:
-        step.env |= {"NODEBOUNDS_URL": server.url, "NODEBOUNDS_CA_FILE": server.ca_file}
-        yield server
+def real_server(step, server):
+    step.env |= {"NODEBOUNDS_URL": server.url, "NODEBOUNDS_CA_FILE": server.ca_file}
 
 
 @pytest.mark.server
