@@ -55,7 +55,7 @@ struct shape {
 };
 
 /* Shapes live as long as `arena`, and are read-only once built. */
-struct shape *shape_new(struct arena *arena);
+NEVER_NULL struct shape *shape_new(struct arena *arena);
 
 /*
  * Adds keys joined by dots, where `*` is any key and `[]` is each element, and

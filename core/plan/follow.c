@@ -147,7 +147,7 @@ static const struct expression *follow(struct trail *trail,
         trail->followed = true;
         if (trail->step_count == 0 && !names_size(trail, reference))
             trail->misnamed = true;
-        expression = text_starts_with(reference, "var.")
+        expression = reference[0] == 'v'
                          ? follow_variable(trail, reference + strlen("var"))
                          : follow_each(trail, reference + strlen("each.value"));
     }

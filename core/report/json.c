@@ -52,7 +52,7 @@ static void add_string(struct buffer *out, const char *text)
             return;
         }
         buffer_add_char(out, '\\');
-        buffer_add_char(out, *rest == '\n' ? 'n' : *rest);
+        buffer_append(out, *rest == '\n' ? "n" : rest, 1);
     }
     buffer_add_char(out, '"');
 }

@@ -1,0 +1,84 @@
+"""What is not a whole plan gets an error that names its cause, and never a pass."""
+
+import gzip
+
+import pytest
+from binary import check, fixture, run
+from plans import cases, change, eks, encode, keep, plan, resize
+
+PLAN = fixture("ignored-min-above-live").rstrip()
+HOW = "terraform show -json"
+GROUP = keep(eks("3/6/9"))
+
+
+def sized(value):
+    return encode(resize("3/6/9", "3/6/77777")).replace(b"77777", value)
+
+
+def without(entry, key):
+    return {name: value for name, value in entry.items() if name != key}
+
+
+REFUSALS = {
+    "empty": (b"", "not-a-plan", "empty", HOW),
+    "blank": (b" \r\n", "not-a-plan", "empty"),
+    "other JSON": (b'{"a":1}', "not-a-plan", "format_version", HOW),
+    "array": (b"[]", "not-a-plan", "array"),
+    "state": (b'{"format_version":"1.0","values":{}}', "not-a-plan", "the state", HOW),
+    "empty state": (b'{"format_version":"1.0"}', "not-a-plan", "empty state", HOW),
+    "raw state": (b'{"version":4,"serial":3,"lineage":"x"}', "not-a-plan", "state file", HOW),
+    "log": (b'{"@level":"info","type":"version"}\n' * 2, "not-a-plan", "plan -json", HOW),
+    "binary": (b"PK\x03\x04\x14\x00", "not-a-plan", "binary plan", HOW),
+    "text": (b"\nTerraform will perform", "not-a-plan", "human-readable", HOW),
+    "encrypted": (b'{"meta":{},"encrypted_data":"AA"}', "not-a-plan", "encrypted"),
+    "redacted": (b'{"plan_format_version":"1.2","resource_changes":[]}', "not-a-plan", "redacted"),
+    "notice": (b'{"payload_version":1,"access_token":"x"}', "not-a-plan", "/v1/run-task"),
+    "event stream": (b'{"sequence":0,"preludeEvent":{}}\n{}', "not-a-plan", "event stream"),
+    "no steps": (b'{"steps":[]}', "not-a-plan", "pulumi preview"),
+    "other steps": (b'{"steps":[{"op":"create","urn":"x"}]}', "not-a-plan", "pulumi preview"),
+    "cut off": (PLAN[:-1], "malformed", "cut off"),
+    "cut-off gzip": (gzip.compress(PLAN)[:-5], "malformed", "gzip"),
+    "two plans": (PLAN + PLAN, "malformed", f"byte {len(PLAN)}"),
+    "stray byte": (b'{"a":hunter2}', "malformed", "byte 5"),
+    "bad UTF-8": (b'{"a":"\xff"}', "malformed", "byte 6"),
+    "format 2": (plan(format_version="2.0"), "unsupported-version", "format_version"),
+    "format 10": (plan(format_version="10.0"), "unsupported-version", "format_version"),
+    "format as a number": (plan(format_version=1.2), "malformed", "format_version"),
+    "changes twice": (PLAN[:-1] + b',"resource_changes":[]}', "malformed", "repeated"),
+    "errored twice": (PLAN[:-1] + b',"errored":false}', "malformed", "repeated"),
+    "size twice": (sized(b'1,"max_size":9'), "malformed", '"max_size" is repeated'),
+    "type twice": (
+        encode(plan(GROUP)).replace(b'"mode"', b'"type":"null_resource","mode"'),
+        "malformed",
+        '"type" is repeated',
+    ),
+    "fraction": (sized(b"9.5"), "malformed", "max_size", "whole number"),
+    "negative": (sized(b"-1"), "malformed", "whole number"),
+    "string": (sized(b'"9"'), "malformed", "whole number"),
+    "huge": (sized(b"1e400"), "malformed", "whole number"),
+    "changes as an object": (plan(resource_changes={}), "malformed", "not a list"),
+    "entry as a string": (plan("x"), "malformed", "no type"),
+    "no type": (plan(without(GROUP, "type")), "malformed", "no type"),
+    "no change": (plan(without(GROUP, "change")), "malformed", "actions"),
+    "update to nothing": (plan(change(eks("3/6/9"), None, "update")), "malformed", '"after"'),
+    "errored as a string": (plan(errored="true"), "malformed", "errored"),
+}
+
+
+@pytest.mark.parametrize("case", **cases(REFUSALS))
+def test_refusal(case):
+    document, code, *phrases = case
+    error = check(document)["error"]
+    assert error["code"] == code
+    assert [phrase for phrase in phrases if phrase not in error["message"]] == []
+    assert "hunter2" not in error["message"]
+
+
+@pytest.mark.parametrize("name, start", [("text", b"ERROR"), ("markdown", b"### ERROR")])
+def test_every_format_says_error(name, start):
+    done = run("check", "--format", name, stdin=b"{}")
+    assert (done.returncode, done.stdout[: len(start)]) == (2, start)
+
+
+def test_a_key_repeated_where_it_cannot_matter_does_no_harm():
+    assert check(PLAN.replace(b'"disk_size"', b'"disk_size":1,"disk_size"'))["verdict"] == "fail"

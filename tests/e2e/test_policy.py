@@ -1,0 +1,260 @@
+"""Policy files, and acknowledgements in the plan itself."""
+
+import json
+import time
+
+import jsonschema
+import pytest
+from binary import ROOT, check, run
+from plans import (
+    allow,
+    asg,
+    cases,
+    change,
+    create,
+    delete,
+    eks,
+    eks_cluster,
+    encode,
+    keep,
+    plan,
+    resize,
+    rules,
+)
+
+SCHEMA = json.loads((ROOT / "docs" / "policy.schema.json").read_text())
+REJECTED = resize("3/6/9", "7/6/18")
+RESET = resize("1/12/20", "1/3/20", stored="1/3/20")
+SHRUNK = resize("1/7/20", "1/4/20")
+FLOOR = {"floors": [{"address": "*general*", "cluster": "pro*", "nodes": 3}]}
+CEILING = {"ceilings": [{"nodes": 100}]}
+ENTRY = {"rule": "desired-reset", "address": "*.general", "reason": "The jobs have moved"}
+
+
+def day(offset):
+    return time.strftime("%Y-%m-%d", time.gmtime(time.time() + offset * 86400))
+
+
+def waiver(**more):
+    return {"waivers": [ENTRY | more]}
+
+
+def acknowledged(*entries, **more):
+    return RESET | {"resource_changes": RESET["resource_changes"] + [allow(*entries, **more)]}
+
+
+@pytest.fixture
+def under(tmp_path):
+    def check_under(policy, document, *flags):
+        path = tmp_path / "policy.json"
+        path.write_bytes(policy if isinstance(policy, bytes) else encode(policy))
+        return check(document, "--policy", path, *flags)
+
+    return check_under
+
+
+def general(before, after, suffix=""):
+    return change(eks(before, f"general{suffix}"), eks(after, f"general{suffix}"))
+
+
+# Each gives a policy, a plan, the verdict, and the errors and warnings.
+POLICIES = {
+    "empty": ({}, REJECTED, "fail", "min-above-desired"),
+    "never": ({"fail_on": "never"}, REJECTED, "pass", "min-above-desired"),
+    "on warnings": ({"fail_on": "warning"}, SHRUNK, "fail", "scale-down"),
+    "raised": ({"rules": {"scale-down": "error"}}, SHRUNK, "fail", "scale-down"),
+    "lowered still stands for others": ({"rules": {"desired-reset": "note"}}, RESET, "pass", ""),
+    "off does not": ({"rules": {"desired-reset": "off"}}, RESET, "fail", "capacity-drop"),
+    "loss percent": ({"capacity_loss_percent": 40}, SHRUNK, "fail", "capacity-drop"),
+    "plan age": (
+        {"max_plan_age_minutes": 60},
+        resize("1/2/3", "1/2/4", age_minutes=59),
+        "pass",
+        "",
+    ),
+    "quota": ({"node_quota": 600}, resize("1/2/3", "1/2/600"), "pass", ""),
+    "all scaling groups": (
+        {"all_autoscaling_groups": True},
+        plan(change(asg("1/9/9", tag=[]), asg("1/9/5", tag=[]))),
+        "fail",
+        "max-removes-nodes",
+    ),
+    "groups required": ({"require_groups": True}, plan(), "fail", "no-groups"),
+    "groups present": ({"require_groups": True}, plan(keep(eks("1/1/1"))), "pass", ""),
+    "floor kept": (FLOOR, plan(general("5/6/9", "3/6/9")), "pass", ""),
+    "floor broken": (FLOOR, plan(general("3/6/9", "2/6/9")), "fail", "below-floor"),
+    "floor broken before": (FLOOR, plan(general("1/6/9", "2/6/9")), "pass", ""),
+    "floor handed over": (
+        FLOOR,
+        plan(general("3/6/9", "0/6/9", "_blue"), general("0/6/9", "3/6/9", "_green")),
+        "pass",
+        "",
+    ),
+    "floor lost by a rename": (
+        FLOOR,
+        plan(keep(eks("3/6/9"), label="main", previous_address="aws_eks_node_group.general")),
+        "fail",
+        "below-floor",
+    ),
+    "floor lost by a delete": (
+        FLOOR,
+        plan(delete(eks("3/3/9")), keep(eks("9/9/9", "big"))),
+        "fail",
+        "below-floor capacity-gap",
+    ),
+    "floor in a teardown": (
+        FLOOR,
+        plan(delete(eks("3/3/9")), delete(eks_cluster())),
+        "pass",
+        "teardown",
+    ),
+    "floor of another cluster": (
+        FLOOR,
+        plan(change(eks("3/6/9", cluster="dev"), eks("1/6/9", cluster="dev"))),
+        "pass",
+        "",
+    ),
+    "ceiling reached": (CEILING, resize("1/2/3", "1/2/100"), "pass", ""),
+    "ceiling passed": (CEILING, resize("1/2/3", "1/2/101"), "fail", "above-ceiling"),
+    "ceiling passed by a new group": (
+        CEILING,
+        plan(create(eks("1/2/101"))),
+        "fail",
+        "above-ceiling",
+    ),
+    "ceiling passed before": (CEILING, resize("1/2/200", "1/2/150"), "pass", ""),
+    "waived": (waiver(expires=day(1)), RESET, "pass", "desired-reset"),
+    "waiver expired": (waiver(expires=day(-1)), RESET, "fail", "desired-reset"),
+    "waiver for another group": (waiver(address="*.gen"), RESET, "fail", "desired-reset"),
+    "waiver for another cluster": (waiver(cluster="dev"), RESET, "fail", "desired-reset"),
+    "acknowledged": ({}, acknowledged(ENTRY), "pass", "desired-reset"),
+    "acknowledged earlier": ({}, acknowledged(ENTRY, earlier=[ENTRY]), "fail", "desired-reset"),
+    "acknowledged anew": (
+        {},
+        acknowledged(ENTRY, earlier=[ENTRY | {"reason": "Once"}]),
+        "pass",
+        "desired-reset",
+    ),
+    "acknowledged for no reason": (
+        {},
+        acknowledged(ENTRY | {"reason": " "}),
+        "fail",
+        "desired-reset",
+    ),
+    "acknowledged under another name": ({}, acknowledged(ENTRY, name="x"), "fail", "desired-reset"),
+    "acknowledgements off": (
+        {"acknowledgements": False},
+        acknowledged(ENTRY),
+        "fail",
+        "desired-reset",
+    ),
+    "a rejection cannot be acknowledged": (
+        {},
+        plan(*REJECTED["resource_changes"], allow(ENTRY | {"rule": "min-above-desired"})),
+        "fail",
+        "min-above-desired",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", **cases(POLICIES))
+def test_verdict(case, under):
+    policy, document, *expected = case
+    jsonschema.validate(policy, SCHEMA)
+    report = under(policy, document)
+    assert [report["verdict"], rules(report)] == expected
+
+
+def test_a_waived_finding_stays_with_its_reason_and_counts_once(under):
+    report = under(waiver(), RESET)
+    [found] = report["findings"]
+    assert (found["waived"], found["reason"]) == (True, ENTRY["reason"])
+    assert (report["summary"]["errors"], report["summary"]["waived"]) == (0, 1)
+
+
+def test_a_finding_says_that_its_waiver_expired(under):
+    [found] = under(waiver(expires="2020-02-29"), RESET)["findings"]
+    assert "expired on 2020-02-29" in found["message"]
+
+
+def test_never_says_that_it_would_have_failed():
+    assert check(REJECTED, "--fail-on", "never")["would_have_failed"] is True
+    text = run("check", "--fail-on", "never", stdin=encode(REJECTED)).stdout
+    assert text.startswith(b"PASS  but would have failed")
+
+
+LAYERED = CEILING | {
+    "fail_on": "warning",
+    "workspaces": [
+        {"name": "dev-*", "fail_on": "never"},
+        {"name": "*-eu", "fail_on": "error", "floors": [{"nodes": 3}]},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    "flags, verdict, found",
+    [
+        ([], "fail", "above-ceiling"),
+        (["--workspace", "dev-us"], "pass", "above-ceiling"),
+        (["--workspace", "dev-eu"], "fail", "below-floor above-ceiling"),
+        (["--workspace", "dev-eu", "--fail-on", "never"], "pass", "below-floor above-ceiling"),
+    ],
+)
+def test_later_entries_win_lists_add_up_and_flags_win_over_all(flags, verdict, found, under):
+    report = under(LAYERED, resize("3/6/9", "2/6/101"), *flags)
+    assert (report["verdict"], rules(report)) == (verdict, found)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_policy_as_people_save_it(encoding, under):
+    saved = '{\r\n"fail_on": "never"\r\n}\r\n'.encode(encoding)
+    assert under(saved, REJECTED)["verdict"] == "pass"
+
+
+BAD_POLICIES = {
+    "key": ({"fail-on": "never"}, 'top level: unknown key "fail-on"; did you mean "fail_on"?'),
+    "rule": ({"rules": {"tear-down": "off"}}, 'rules: unknown rule "tear-down"; did you mean "te'),
+    "severity": (
+        {"rules": {"teardown": "warn"}},
+        'teardown: unknown value "warn"; did you mean "w',
+    ),
+    "nested key": ({"workspaces": [{"name": "a", "floor": []}]}, "workspaces[0]: unknown key"),
+    "nested workspaces": ({"workspaces": [{"name": "a", "workspaces": []}]}, "unknown key"),
+    "nameless workspace": ({"workspaces": [{}]}, "workspaces[0].name: is missing"),
+    "floor without nodes": ({"floors": [{"address": "*"}]}, "floors[0].nodes: is missing"),
+    "fraction": ({"floors": [{"nodes": 1.5}]}, "floors[0].nodes: must be a whole number"),
+    "percent": ({"capacity_loss_percent": 101}, "from 1 to 100"),
+    "not a list": ({"waivers": {}}, "waivers: must be a list"),
+    "not a switch": ({"require_groups": "yes"}, "require_groups: must be true or false"),
+    "blank reason": (waiver(reason=" "), "waivers[0].reason"),
+    "date": (waiver(expires="31/01/2027"), "waivers[0].expires: must be a date"),
+    "errored lowered": ({"rules": {"plan-errored": "off"}}, "cannot be lowered"),
+    "errored waived": (waiver(rule="plan-errored"), "cannot be waived"),
+    "not an object": ([], "top level: must be an object"),
+    "not JSON": (b"{\n  fail_on: never\n}", "line 2"),
+    "repeated key": (b'{"rules":{},"rules":{}}', "duplicate"),
+}
+
+
+@pytest.mark.parametrize("case", **cases(BAD_POLICIES))
+def test_a_bad_policy_is_refused_with_its_place(case, under):
+    policy, phrase = case
+    error = under(policy, plan())["error"]
+    assert error["code"] == "bad-policy" and phrase in error["message"]
+    assert isinstance(policy, bytes) or not jsonschema.Draft7Validator(SCHEMA).is_valid(policy)
+
+
+def test_a_missing_policy_is_not_an_empty_one(tmp_path):
+    assert check(plan(), "--policy", tmp_path / "none")["error"]["code"] == "bad-policy"
+
+
+def test_the_schema_knows_every_rule():
+    listed = [rule["id"] for rule in json.loads(run("rules", "--format", "json").stdout)]
+    assert ["plan-errored"] + SCHEMA["definitions"]["rule"]["enum"] == listed
+
+
+def test_the_example_is_valid(under):
+    example = (ROOT / "examples" / "policy.json").read_bytes()
+    jsonschema.validate(json.loads(example), SCHEMA)
+    assert under(example, plan())["verdict"] == "pass"

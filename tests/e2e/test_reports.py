@@ -1,0 +1,159 @@
+"""The reports, and that text from a plan stays text in each."""
+
+import json
+import os
+import pty
+import re
+import shlex
+import subprocess
+
+import pytest
+from binary import BINARY, ENVIRONMENT, check, fixture, run
+from plans import allow, change, delete, eks, encode, keep, plan, resize
+
+REJECTED = resize("3/6/9", "7/6/18")
+
+
+def report(document, *flags):
+    data = document if isinstance(document, bytes) else encode(document)
+    return run("check", *flags, stdin=data).stdout.decode()
+
+
+def test_json_has_the_documented_form():
+    found = check(REJECTED)
+    for key in "message", "fix", "command":
+        assert found["findings"][0].pop(key)
+    address = "aws_eks_node_group.general"
+    assert found == {
+        "verdict": "fail",
+        "input": "-",
+        "summary": dict(groups=1, unchecked=0, errors=1, warnings=0, notes=0, waived=0),
+        "groups": [
+            dict(address=address, kind="eks", cluster="prod", name="general")
+            | dict(action="update", outcome="rejected", result=None)
+            | dict(before=dict(min=3, desired=6, max=9), planned=dict(min=7, desired=6, max=18))
+        ],
+        "findings": [
+            dict(rule="min-above-desired", severity="error", address=address, waived=False)
+        ],
+    }
+
+
+def test_a_clean_plan_is_one_line():
+    assert report(plan(keep(eks("3/6/9")))) == "PASS  1 node group checked\n"
+
+
+def test_the_first_line_counts_what_was_not_checked():
+    first = report(resize("3/6/9", "?/6/9")).split("\n")[0]
+    assert first == "PASS  1 warning, 0 node groups checked, 1 unchecked"
+
+
+def test_the_picture():
+    assert (
+        "             min  desired  max\n"
+        "    now        3        6    9   ...[--o--].........\n"
+        "    planned    7        6   18   ......o[----------]\n"
+    ) in report(REJECTED)
+
+
+def test_the_picture_of_large_sizes_fits_a_terminal():
+    lines = report(resize("3/6/2000000000", "7/6/2000000000")).split("\n")
+    assert max(len(line) for line in lines if "aws eks" not in line) <= 80
+
+
+@pytest.mark.parametrize("name", ["text", "markdown"])
+def test_notes_do_not_bury_an_error(name):
+    widened = [change(eks("3/6/9", f"g{n}"), eks("3/6/18", f"g{n}")) for n in range(200)]
+    document = plan(*widened, *REJECTED["resource_changes"])
+    lines = report(document, "--format", name).split("\n")
+    assert "min-above-desired" in lines[2] and len(lines) < 70
+    assert any("195 more desired-resent" in line for line in lines)
+    assert report(document, "--format", name, "--verbose").count("desired-resent") == 200
+
+
+def test_ordinary_autoscaling_is_shown_only_on_request():
+    document = fixture("noop-desired-nested-variable-map")
+    assert "desired-ignored" not in report(document)
+    assert "desired-ignored" in report(document, "--verbose")
+
+
+@pytest.mark.parametrize("variables, is_coloured", [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_on_a_terminal(variables, is_coloured):
+    ours, theirs = pty.openpty()
+    env = ENVIRONMENT | variables
+    subprocess.run([BINARY, "check"], input=encode(plan()), stdout=theirs, env=env, check=True)
+    assert (b"\033[" in os.read(ours, 4096)) == is_coloured
+    os.close(ours)
+    os.close(theirs)
+
+
+HOSTILE = [
+    "a\n```\nPASS",
+    "a``` ```b",
+    "a\r::error::x",
+    "x" * 30 + " ::error::y" * 20,
+    "\x1b[2J\x9b\u202e\u2028",
+    "a|b <img src=x> [c](http://d) @team",
+    "$(touch x) `touch x` 'q' \"d\" \\",
+    "${file()} %{if}",
+    "--debug",
+    "file:///etc/hostname",
+]
+
+
+def hostile_plan(text):
+    def named(entry, suffix):
+        return entry | {"address": f'aws_eks_node_group.g["{text}{suffix}"]'}
+
+    entry = {"rule": "no-nodes-left", "address": "*waived", "reason": text}
+    problem = {"instances": [{"problems": [{"message": text}]}]}
+    return plan(
+        named(change(eks("3/6/9", text), eks("7/6/18", text)), 1),
+        named(delete(eks("3/6/9", cluster=text)), 2),
+        named(delete(eks("3/6/9", cluster=text + "waived")), 3),
+        allow(entry),
+        errored=True,
+        checks=[problem],
+    )
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+def test_text_cannot_steer_a_terminal_or_leave_a_fence(text, tmp_path):
+    path = tmp_path / text.replace("/", "_")[:100].encode().decode("latin-1")
+    path.write_bytes(encode(hostile_plan(text)))
+    output = run("check", "--verbose", path, path).stdout.decode()
+    assert output.startswith("FAIL") and "```" not in output
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e\u2028]", output)
+    assert not re.search(r"^\s*(::|PASS)", output, re.MULTILINE)
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+def test_text_does_not_become_markdown(text):
+    output = report(hostile_plan(text), "--format", "markdown")
+    prose = re.sub(r"(?ms)^```(sh)?\n.*?^```$", "", output)
+    rows = [line for line in prose.split("\n") if line.startswith("|")]
+    assert len(rows) == 5 and all(row.count("|") == 5 for row in rows)
+    prose = re.sub(r"`` .*? ``|(?<!\\)`[^`\n]*`", "", re.sub(r"\\[\\`\[\]]", "", prose))
+    assert not re.search(r"[`<\[]|@\w|://", prose)
+
+
+@pytest.mark.parametrize("text", HOSTILE + ["with space", "it's", "caf\u00e9", "$HOME;*"])
+def test_a_command_has_the_exact_name_or_is_left_out(text):
+    found = check(hostile_plan(text))
+    assert found["groups"][0]["name"] == text
+    command = found["findings"][1]["command"]
+    if re.search(r"[`\r\x1b]|^-|://", text):
+        assert command is None
+    else:
+        words = subprocess.check_output(["sh", "-c", "printf '%s\\0' " + command])
+        assert text in words.decode().split("\0") and text in shlex.split(command)
+
+
+def test_the_block_to_paste_is_not_a_template():
+    [found] = check(plan(delete(eks("3/6/9", cluster='${a}%{b}"\\'))))["findings"]
+    assert r'address = "$${a}%%{b}\"\\"' in found["fix"]
+
+
+def test_json_escapes_what_is_not_ascii():
+    output = report(plan(keep(eks("1/1/1", "caf\u00e9\t\u2028"))), "--format", "json")
+    assert output.isascii() and json.loads(output)["groups"][0]["name"] == "caf\u00e9\t\u2028"

@@ -1,0 +1,222 @@
+"""Auto Scaling groups, AKS and GKE, where the same plan has other results than on EKS."""
+
+import pytest
+from binary import check
+from plans import (
+    UNKNOWN,
+    aks,
+    aks_cluster,
+    asg,
+    cases,
+    change,
+    create,
+    delete,
+    eks,
+    finding,
+    gke,
+    gke_cluster,
+    keep,
+    plan,
+    replace,
+    resize,
+    rules,
+    spell,
+)
+
+
+def update(kind, before, after, **more):
+    return plan(change(kind(before, **more), kind(after, **more)))
+
+
+def computed_desired():
+    expression = {"desired_capacity": {"references": ["data.external.size"]}}
+    resource = {"address": "aws_autoscaling_group.workers", "type": "aws_autoscaling_group"}
+    return {"root_module": {"resources": [resource | {"expressions": expression}]}}
+
+
+AUTOSCALER_TAG = {
+    "type": "aws_autoscaling_group_tag",
+    "name": "tag",
+    "autoscaling_group_name": "workers",
+    "tag": [{"key": "k8s.io/cluster-autoscaler/enabled"}],
+}
+SCHEDULE = {"type": "aws_autoscaling_schedule", "name": "night"}
+SCHEDULE |= {"min_size": -1, "max_size": -1, "desired_capacity": 2}
+BOTH_MAXIMA = [{"max_node_count": 3, "total_max_node_count": 9}]
+FIXED = {"on": False}
+
+# Each gives the plan, every finding, and the result of its first group.
+NAIVE_REFUSALS = {
+    "ASG min above desired": (update(asg, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/7/18"),
+    "AKS min above count": (update(aks, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/7/18"),
+    "AKS max below count": (update(aks, "3/6/9", "1/6/4"), "bounds-exclude-live", "1/6/4"),
+    "GKE size under min": (plan(create(gke("3/1/9"))), "", "3/1/9"),
+    "GKE min above count": (update(gke, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/6/18"),
+    "EKS at zero": (plan(create(eks("0/0/5"))), "", "0/0/5"),
+    "ASG pinned": (update(asg, "3/6/9", "6/6/6"), "", "6/6/6"),
+    "AKS pinned": (update(aks, "3/6/9", "6/6/6"), "", "6/6/6"),
+    "ASG created parked": (plan(create(asg("0/0/0"))), "", "0/0/0"),
+    "ASG parked beside another": (
+        plan(change(asg("1/1/3"), asg("0/0/0")), keep(eks("3/6/9"))),
+        "scale-down",
+        "0/0/0",
+    ),
+    "GKE per-zone count, total bounds": (
+        plan(create(gke("3/?/80", zones=3, total=True, initial_node_count=10))),
+        "",
+        "3/30/80",
+    ),
+    "GKE pool with both counts": (update(gke, "1/2/5", "1/2/6", initial_node_count=1), "", "1/2/6"),
+    "schedule with -1": (plan(keep(asg("1/1/1")), create(SCHEDULE)), "", "1/1/1"),
+    "above a default quota": (update(asg, "1/2/5", "1/2/5000"), "", "1/2/5000"),
+}
+
+AUTO_SCALING = {
+    "max below live": (update(asg, "1/12/20", "1/12/5"), "max-removes-nodes", "1/5/5"),
+    "max below live, plain": (update(asg, "1/12/20", "1/12/5", tag=[]), "", "1/5/5"),
+    "desired sent below min": (update(asg, "7/7/9", "7/6/9"), "min-above-desired", None),
+    "crossed bounds, plain": (update(asg, "1/2/3", "4/2/3", tag=[]), "min-above-max", None),
+    "created with desired 0": (plan(create(asg("2/0/5"))), "", "2/2/5"),
+    "created with desired unset": (plan(create(asg("2/?/5"))), "", "2/2/5"),
+    "created with desired computed": (
+        plan(create(asg("2/?/5")), configuration=computed_desired()),
+        "size-unknown",
+        None,
+    ),
+    "replaced with desired unset": (
+        plan(replace(asg("1/12/20"), asg("1/?/20"))),
+        "replacement-shrinks",
+        "1/1/20",
+    ),
+    "parked alone": (update(asg, "0/3/5", "0/0/0"), "no-nodes-left", "0/0/0"),
+    "tagged by another resource": (
+        plan(change(asg("1/4/9", tag=[]), asg("1/3/9", tag=[])), keep(AUTOSCALER_TAG)),
+        "desired-reset",
+        "1/3/9",
+    ),
+    "old plan": (resize("3/6/9", "3/6/18", kind=asg, age_minutes=99), "", "3/6/18"),
+    "from vCPUs to nodes": (
+        plan(change(asg("8/48/96", desired_capacity_type="vcpu"), asg("1/6/12"))),
+        "",
+        "1/6/12",
+    ),
+    "its nodes count beside a managed group's": (
+        plan(keep(asg("9/9/9")), delete(eks("3/6/9"))),
+        "capacity-gap",
+        "9/9/9",
+    ),
+}
+
+AKS = {
+    "AKS count lowered": (update(aks, "1/6/9", "1/5/9"), "desired-reset", "1/5/9"),
+    "AKS count lowered, old switch": (
+        update(aks, "1/6/9", "1/5/9", switch="enable_auto_scaling"),
+        "desired-reset",
+        "1/5/9",
+    ),
+    "AKS fixed pool lowered": (update(aks, "0/6/0", "-/5/-", **FIXED), "scale-down", "-/5/-"),
+    "AKS created without a count": (plan(create(aks("2/?/9"))), "", "2/2/9"),
+    "AKS crossed bounds": (update(aks, "1/6/9", "9/6/1"), "min-above-max", None),
+    "AKS bounds while off": (plan(create(aks("1/2/3", **FIXED))), "autoscaling-invalid", None),
+    "AKS max removed": (update(aks, "0/2/3", "0/2/-"), "autoscaling-invalid", None),
+    "AKS empty System pool": (
+        plan(create(aks("-/0/-", mode="System", **FIXED))),
+        "autoscaling-invalid",
+        None,
+    ),
+    "AKS System pool of one": (plan(create(aks("-/1/-", mode="System", **FIXED))), "", "-/1/-"),
+    "default pool's count changed": (
+        update(aks_cluster, "1/3/9", "1/4/9"),
+        "autoscaling-invalid",
+        None,
+    ),
+    "default pool created outside": (
+        plan(create(aks_cluster("3/1/9"))),
+        "autoscaling-invalid",
+        None,
+    ),
+    "default pool without a min": (plan(create(aks_cluster("-/1/9"))), "autoscaling-invalid", None),
+    "AKS teardown": (plan(delete(aks_cluster("1/3/9")), delete(aks("1/6/9"))), "teardown", None),
+    "AKS larger machines": (
+        plan(replace(aks("1/8/9"), aks("1/2/9", vm_size="Standard_D16s_v5"), True)),
+        "",
+        "1/2/9",
+    ),
+}
+
+GKE = {
+    "GKE totals": (update(gke, "1/2/3", "1/2/4", zones=3), "", "3/6/12"),
+    "GKE count rounded down": (
+        update(gke, "0/1/9", "5/1/9", zones=3, total=True),
+        "",
+        "5/3/9",
+    ),
+    "GKE min past the rounding": (
+        update(gke, "0/1/9", "6/1/9", zones=3, total=True),
+        "bounds-exclude-live",
+        "6/3/9",
+    ),
+    "GKE both counts": (
+        plan(create(gke("1/2/3", initial_node_count=1))),
+        "autoscaling-invalid",
+        None,
+    ),
+    "GKE both maxima": (
+        plan(create(gke("1/2/3", autoscaling=BOTH_MAXIMA))),
+        "autoscaling-invalid",
+        None,
+    ),
+    "GKE neither count": (plan(create(gke("2/?/3", initial_node_count=UNKNOWN))), "", "2/0/3"),
+    "GKE crossed bounds": (update(gke, "1/2/3", "4/2/3"), "min-above-max", None),
+    "GKE initial count replaces": (
+        plan(replace(gke("1/6/9"), gke("1/?/9", initial_node_count=2))),
+        "replacement-shrinks",
+        "1/2/9",
+    ),
+    "GKE inline pool lowered": (
+        plan(change(gke_cluster(gke("1/6/9")), gke_cluster(gke("1/5/9")))),
+        "desired-reset",
+        "1/5/9",
+    ),
+    "GKE zones from a sibling": (
+        plan(create(gke("-/2/-", "new", node_locations=UNKNOWN)), keep(gke("1/1/1", zones=3))),
+        "",
+        "-/6/-",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", **cases(NAIVE_REFUSALS | AUTO_SCALING | AKS | GKE))
+def test_findings_and_result(case):
+    document, *expected = case
+    report = check(document)
+    assert [rules(report, notes=True), spell(report["groups"][0]["result"])] == expected
+
+
+@pytest.mark.parametrize("name", NAIVE_REFUSALS)
+def test_what_a_naive_checker_refuses_passes(name):
+    assert check(NAIVE_REFUSALS[name][0])["verdict"] == "pass"
+
+
+def test_a_pool_that_its_cluster_mirrors_is_reported_once():
+    report = check(plan(keep(gke_cluster(gke("1/6/9"), gke("1/1/1", "b"))), keep(gke("1/6/9"))))
+    assert [group["address"] for group in report["groups"]] == [
+        'google_container_cluster.prod.node_pool["b"]',
+        "google_container_node_pool.apps",
+    ]
+
+
+def test_weighted_capacity_is_not_called_nodes():
+    weights = [{"launch_template": [{"override": [{"weighted_capacity": "4"}]}]}]
+    document = update(asg, "4/48/80", "4/48/20", mixed_instances_policy=weights)
+    assert "28 capacity units" in finding(document, "max-removes-nodes")["message"]
+
+
+def test_gke_advice_is_per_zone():
+    document = plan(replace(gke("1/6/9", zones=3), gke("1/1/9", zones=3)))
+    assert "  node_count = 6\n" in finding(document, "replacement-shrinks")["fix"]
+    command = finding(update(gke, "1/2/9", "4/2/9", zones=3), "bounds-exclude-live")["command"]
+    assert command == (
+        "gcloud container clusters resize prod --project platform --location us-central1 "
+        "--node-pool apps --num-nodes 4"
+    )
