@@ -1,10 +1,12 @@
 #include "cli/serve_signals.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 #include "base/clock.h"
 
 #define WATCH_PERIOD_MS 500
+#define TRIM_PERIOD_MS 5000
 #define DRAIN_PERIOD_MS 20
 
 /* The end of a drain, kept for telling the platform what did not finish. */
@@ -43,8 +45,20 @@ static bool asks_to_stop(int number)
     return number == SIGTERM || number == SIGINT;
 }
 
+/* Left alone, each thread's heap stays at the size of its busiest moment. */
+static void trim_heaps(int64_t *due_ms)
+{
+    if (clock_monotonic_ms() < *due_ms)
+        return;
+    *due_ms = clock_monotonic_ms() + TRIM_PERIOD_MS;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void serve_signals_wait(struct serve_settings *settings)
 {
+    int64_t trim_due_ms = 0;
     int number;
 
     while (!asks_to_stop(number = next_signal(WATCH_PERIOD_MS))) {
@@ -54,6 +68,7 @@ void serve_signals_wait(struct serve_settings *settings)
             else
                 watch_poll(&settings->watches[i]);
         }
+        trim_heaps(&trim_due_ms);
     }
 }
 

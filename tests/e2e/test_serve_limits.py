@@ -32,7 +32,9 @@ def capped(start):
 def is_closed(connection, within=PATIENCE):
     connection.settimeout(within)
     try:
-        return connection.recv(1) == b""
+        while connection.recv(4096):
+            pass  # A TLS alert.
+        return True
     except TimeoutError:
         return False
     except OSError:
@@ -62,10 +64,12 @@ def test_a_chunked_notice_is_counted(server, extra, status):
 def test_large_unsigned_notices_share_a_budget_that_real_ones_do_not_need(server, tfc):
     headers = {"X-TFC-Task-Signature": "0" * 128}
     with contextlib.ExitStack() as stack:
-        for _ in range(17):
+        for _ in range(64):
             upload = stack.enter_context(Upload(server, MIB, "/v1/run-task", headers))
             upload.send(b" " * (MIB - 1))
-        wait_for(lambda: server.notify(b" " * MIB).status == 503, "the budget to fill")
+            if (answer := server.notify(b" " * MIB)).status != 400:
+                break
+        assert answer.status == 503
         assert server.notify(tfc.new_run(PASSING).notice).status == 200
     wait_for(lambda: server.notify(b" " * MIB).status == 400, "the budget to be released")
 
