@@ -2,7 +2,7 @@
 
 VERSION := $(shell sed -n 's/.*NODEBOUNDS_VERSION "\(.*\)"/\1/p' base/version.h)
 
-# VARIANT is empty for the release build, or asan, tsan or fuzz.
+# VARIANT is empty for the release build, or portable, asan, tsan or fuzz.
 BUILD := build$(VARIANT:%=/%)
 BINARY := $(BUILD)/nodebounds
 TOOLS := $(CURDIR)/build/tools
@@ -19,6 +19,7 @@ HARDENING := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong \
 	-fstack-clash-protection -fPIE
 
 FLAGS_ := -O2 -g -flto=auto $(HARDENING)
+FLAGS_portable := -O2 -g -DPORTABLE_SCAN
 FLAGS_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_tsan := -O1 -g -fsanitize=thread
 FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link

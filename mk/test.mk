@@ -6,7 +6,8 @@ TEST_PACKAGES := libcmocka-dev python3-pytest python3-jsonschema python3-yaml \
 	python3-botocore python3-cryptography curl openssl ca-certificates busybox \
 	prometheus
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+# UNITS narrows them to the files that start so.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/$(UNITS)*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,\
 	$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 
@@ -18,6 +19,7 @@ SELECT_tsan := -m 'server and not unsanitized'
 test: test-packages ## Unit and black-box tests, also under ASan and UBSan
 	@$(MAKE) test-unit
 	@$(MAKE) test-e2e
+	@$(MAKE) VARIANT=portable UNITS=core_ test-unit
 	@$(MAKE) VARIANT=asan test-unit
 	@$(MAKE) VARIANT=asan test-e2e
 

@@ -140,17 +140,20 @@ static const struct refusal *check_settings(const struct change *change,
 {
     const struct group_state *after = change->after;
     const struct sizes *sizes = &after->sizes;
+    bool sends_none = (sends_count || change->before == NULL) &&
+                      is_zero_or_unset(sizes->desired);
 
     if (after->traits & SWITCH_UNKNOWN)
         return NULL;
     if (!after->autoscaled) {
         if (sizes->min.nodes > 0 || sizes->max.nodes > 0)
             return &bounds_without_switch;
-        if ((after->traits & SYSTEM_POOL) && sends_count &&
-            size_equal(sizes->desired, size_of(0)))
-            return &empty_system_pool;
-        return NULL;
+        return (after->traits & SYSTEM_POOL) && sends_none ? &empty_system_pool
+                                                           : NULL;
     }
+    if (after->traits == SYSTEM_POOL && sends_none &&
+        is_zero_or_unset(sizes->min))
+        return &empty_system_pool;
     if (!(after->traits & DEFAULT_POOL))
         return change->before != NULL && is_zero_or_unset(sizes->max)
                    ? &bounds_missing
@@ -195,22 +198,29 @@ static void predict(const struct change *change, struct prediction *prediction)
         result->desired = result->min;
 }
 
-static void resize(struct command *command, const struct group_state *group,
-                   const struct sizes *sizes)
+static void add_call(struct command *command, const char *verb,
+                     const struct group_state *group)
 {
-    command_add(command, group->autoscaled ? "az aks nodepool update"
-                                           : "az aks nodepool scale");
+    command_add_name(command, "az aks nodepool ", verb);
     command_add_optional(command, " --subscription ", group->place.account);
     command_add_name(command, " --resource-group ", group->place.region);
     command_add_name(command, " --cluster-name ", group->place.cluster);
     command_add_name(command, " --name ", group->name);
-    if (group->autoscaled) {
-        command_add(command, " --update-cluster-autoscaler");
-        command_add_size(command, " --min-count ", sizes->min);
-        command_add_size(command, " --max-count ", sizes->max);
-    } else {
-        command_add_size(command, " --node-count ", sizes->desired);
-    }
+}
+
+/* AKS does not let a pool be scaled by hand while its autoscaler is on. */
+static void resize(struct command *command, const struct group_state *group,
+                   const struct sizes *sizes)
+{
+    add_call(command, "update", group);
+    command_add(command, " --disable-cluster-autoscaler && ");
+    add_call(command, "scale", group);
+    command_add_size(command, " --node-count ", sizes->desired);
+    command_add(command, " && ");
+    add_call(command, "update", group);
+    command_add_size(command, " --enable-cluster-autoscaler --min-count ",
+                     sizes->min);
+    command_add_size(command, " --max-count ", sizes->max);
 }
 
 /* As in Standard_D4s_v5. */

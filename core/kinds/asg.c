@@ -125,6 +125,7 @@ static void read_group(struct reading *reading, struct field resource)
     reading_aws_place(reading, resource, "service_linked_role_arn",
                       &state->place);
     state->name = reading_name(reading, resource, "name", state);
+    state->scaling_group = state->name;
     state->sizes = reading_sizes(reading, resource, size_paths);
     state->plain = true;
     read_tags(reading, field_get(resource, "tags"), state);

@@ -27,6 +27,7 @@ static const char *const group_fields[] = {
     "tags.*",
     "tags_all.*",
     "update_config.max_unavailable",
+    "resources.autoscaling_groups.name",
     NULL,
 };
 
@@ -53,6 +54,8 @@ static void read_group(struct reading *reading, struct field resource)
     state->place.cluster =
         reading_name(reading, resource, "cluster_name", state);
     state->name = reading_name(reading, resource, "node_group_name", state);
+    state->scaling_group =
+        reading_text(reading, resource, "resources.autoscaling_groups.name");
     state->sizes = reading_sizes(reading, resource, size_paths);
     state->max_unavailable =
         reading_size(reading, resource, "update_config.max_unavailable");

@@ -189,12 +189,29 @@ static void keep_sizes(struct intake *intake, const struct value *expressions,
         const struct value *size =
             value_get(expressions, type->size_paths[slot]);
 
-        if (size == NULL && type->other_size_paths != NULL) {
-            size = value_get(expressions, type->other_size_paths[slot]);
-            resource->alternative[slot] = size != NULL;
+        const struct value *other =
+            type->other_size_paths != NULL
+                ? value_get(expressions, type->other_size_paths[slot])
+                : NULL;
+        const struct value *literal = value_get(size, "constant_value");
+
+        /* The name that is not in use may be set to 0. */
+        if (other != NULL &&
+            (size == NULL || (value_is(literal, VALUE_NUMBER) &&
+                              strcmp(literal->text, "0") == 0))) {
+            size = other;
+            resource->alternative[slot] = true;
         }
         resource->sizes[slot] = keep_expression(intake, size);
     }
+}
+
+/* Only the alias tells places apart: google and google-beta share theirs. */
+static const char *alias_of(const char *provider)
+{
+    const char *dot = strchr(provider, '.');
+
+    return dot != NULL ? dot : ".";
 }
 
 static bool take_resource(void *context, const struct pick *pick,
@@ -218,7 +235,7 @@ static bool take_resource(void *context, const struct pick *pick,
         keep_expression(intake, value_get(pick->value, "for_each_expression"));
     /* MODULE:aws stands for whichever provider the module inherits. */
     if (provider != NULL && strchr(provider, ':') == NULL)
-        resource->provider = plan_intern(intake->plan, provider);
+        resource->provider = plan_intern(intake->plan, alias_of(provider));
     put(configuration, current_module(configuration), RELATION_RESOURCE,
         address, strlen(address), resource);
     return intake_check_limits(intake, err);

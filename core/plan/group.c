@@ -46,7 +46,11 @@ const struct sizes *group_result(const struct node_group *group)
 
 struct size group_nodes_before(const struct node_group *group)
 {
-    return group->before.exists ? group->before.sizes.desired : size_of(0);
+    const struct sizes *sizes = &group->before.sizes;
+
+    if (!group->before.exists)
+        return size_of(0);
+    return size_is_known(sizes->desired) ? sizes->desired : sizes->min;
 }
 
 struct size group_nodes_after(const struct node_group *group)
@@ -55,6 +59,26 @@ struct size group_nodes_after(const struct node_group *group)
 
     return group->keeps_old ? size_plus(nodes, group_nodes_before(group))
                             : nodes;
+}
+
+bool group_reverts(const struct node_group *group, enum slot slot)
+{
+    struct size now = group_current_sizes(group)->of[slot];
+    struct size next = group_current_prediction(group)->result.of[slot];
+    struct size read = group->before.sizes.of[slot];
+    struct size was = size_differs(read, now) ? read : group->stored.of[slot];
+    bool goes_back_up = size_above(was, now) && size_above(next, now);
+
+    if (slot != SLOT_DESIRED)
+        return goes_back_up || (size_above(now, was) && size_above(now, next));
+    /* Growing past the old size, or to a new minimum, is a wish of its own. */
+    return goes_back_up && !size_above(next, was) &&
+           size_equal(next, group->after.sizes.desired);
+}
+
+bool group_reverts_bounds(const struct node_group *group)
+{
+    return group_reverts(group, SLOT_MIN) || group_reverts(group, SLOT_MAX);
 }
 
 bool group_changes_bounds(const struct node_group *group)

@@ -33,6 +33,7 @@ enum capacity_unit {
 struct group_state {
     struct place place;
     const char *name;
+    const char *scaling_group; /* Its own name, or that of the one behind it. */
     const char *instance_type; /* If it has exactly one. */
     struct sizes sizes;
     struct size max_unavailable;
@@ -112,7 +113,7 @@ struct node_group {
     const char *address;
     const char *previous_address; /* The same, unless it has moved. */
     const char *arn;
-    const char *provider; /* Its provider configuration's key. */
+    const char *provider; /* Tells its provider's configurations apart. */
 
     struct group_state before, after;
     struct sizes stored; /* Before the refresh, if that found a change. */
@@ -184,9 +185,13 @@ enum outcome group_outcome(const struct node_group *group);
 /* NULL if it will be gone, or its outcome is not to apply. */
 const struct sizes *group_result(const struct node_group *group);
 
-/* Nodes that it runs now, and once the plan is applied. */
+/* Nodes that it runs now, or failing that its minimum; and once applied. */
 struct size group_nodes_before(const struct node_group *group);
 struct size group_nodes_after(const struct node_group *group);
+
+/* Whether the apply takes back a change that was made outside the code. */
+bool group_reverts(const struct node_group *group, enum slot slot);
+bool group_reverts_bounds(const struct node_group *group);
 
 bool group_changes_bounds(const struct node_group *group);
 bool group_holds_secret(const struct node_group *group);

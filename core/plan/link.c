@@ -119,7 +119,7 @@ static void attach_cluster_changes(const struct intake *intake,
 
 static void attach_tags(const struct intake *intake, struct node_group *group)
 {
-    const char *name = group->before.name;
+    const char *name = group->before.scaling_group;
 
     if (name != NULL && intake->tagged_names.count > 0 &&
         table_get(&intake->tagged_names, name, strlen(name)) != NULL) {
@@ -133,7 +133,7 @@ static void claim_name(const struct cluster *cluster, struct node_group *group,
 {
     struct identity identity = identity_in(cluster, group, &group->after);
 
-    if (identity.cluster == NULL || identity.name == NULL)
+    if (group->after.place.cluster == NULL || identity.name == NULL)
         return;
 
     struct table_entry *entry = table_put(holders, &identity, sizeof identity);

@@ -26,7 +26,7 @@ struct cluster {
 
     /* Left by one rule for the next. */
     const struct node_group *retiring; /* It gives up its floor. */
-    bool refused, torn_down;
+    bool refused, torn_down, below_floor;
 };
 
 /* An entry that this plan adds to a `nodebounds_allow` resource, or had. */

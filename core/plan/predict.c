@@ -12,12 +12,28 @@ static void spread_secrets(struct node_group *group)
         struct size *stored = &group->stored.of[slot];
 
         after->secret |= configured->secret;
-        if (size_equal(*before, *after))
+        if (size_equal(*before, *after) || !group->after.exists)
             before->secret = after->secret = before->secret || after->secret;
         configured->secret |= after->secret;
         stored->secret |=
             before->secret || (after->secret && size_equal(*stored, *after));
     }
+}
+
+/*
+ * A refused apply leaves its sizes in the state, and they are not drift. If the
+ * bounds were at fault, a group that has outgrown that desired size still grew.
+ */
+static void drop_refused_sizes(struct node_group *group)
+{
+    const struct sizes *now = &group->before.sizes;
+    struct size desired = group->stored.desired;
+
+    if (faults_of_sizes(&group->stored) == 0)
+        return;
+    group->stored = (struct sizes){ 0 };
+    if (size_above(now->desired, desired) && !size_above(now->min, desired))
+        group->stored.desired = desired;
 }
 
 static bool is_multiple(struct size size, struct size of)
@@ -91,6 +107,8 @@ struct prediction predict_from(const struct node_group *group,
                                             .max = size_of(0) };
     else if (group_is_created(group) || group->action == ACTION_UPDATE)
         group->kind->predict(&change, &prediction);
+    if (group->action == ACTION_DELETE || group->action == ACTION_REPLACE)
+        prediction.undecided |= !size_is_known(live->desired);
     if (group->deferred) {
         prediction.undecided = true;
         for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -125,9 +143,7 @@ void predict_group(struct node_group *group)
         desired->state = SIZE_ABSENT;
     if (group->kind->settle != NULL)
         group->kind->settle(group);
-    /* A refused apply leaves its sizes in the state: they are not drift. */
-    if (faults_of_sizes(&group->stored) != 0)
-        group->stored = (struct sizes){ 0 };
+    drop_refused_sizes(group);
     spread_secrets(group);
     drop_doubtful_guesses(group);
     group->prediction = predict_from(group, &group->before.sizes);

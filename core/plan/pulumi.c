@@ -105,15 +105,30 @@ static void keep_ignored_sizes(struct node_group *group,
         changed = value_get(step->value, "diffReasons");
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const char *path = group->type->size_paths[slot];
+        struct size *read = &group->before.sizes.of[slot];
         struct size *planned = &group->after.sizes.of[slot];
         bool is_left_out =
             value_first(changed) != NULL && !any_covers(changed, path) &&
             (planned->secret || !size_changes(old_inputs->of[slot], *planned));
 
-        if (planned->state == SIZE_ABSENT || is_left_out ||
-            any_covers(ignored, path))
-            *planned = group->before.sizes.of[slot];
+        if (planned->state != SIZE_ABSENT && !is_left_out &&
+            !any_covers(ignored, path))
+            continue;
+        /* An unknown size would count as a change. */
+        if (read->state == SIZE_UNKNOWN)
+            read->state = SIZE_ABSENT;
+        *planned = *read;
     }
+}
+
+static bool changes_inputs(const struct step *step)
+{
+    const struct value *each =
+        value_first(value_get(step->value, "detailedDiff"));
+
+    while (each != NULL && !value_is(value_get(each, "inputDiff"), VALUE_TRUE))
+        each = each->next;
+    return each != NULL;
 }
 
 /*
@@ -125,7 +140,7 @@ static bool is_refresh(struct intake *intake, const struct entry *entry,
 {
     if (strcmp(step->op, "update") != 0 ||
         value_first(step->new_outputs.value) == NULL ||
-        entry->known->type->read == NULL)
+        entry->known->type->read == NULL || changes_inputs(step))
         return strcmp(step->op, "refresh") == 0;
 
     struct sizes found = sizes_of(intake, entry, step->new_outputs);
@@ -180,6 +195,7 @@ static void read_step(const struct step *step, bool refreshes,
     bool retains = has_flag(step, "oldState.retainOnDelete");
 
     group->action = (uint8_t)(refreshes ? ACTION_NONE : action_of(step->op));
+    group->imported = text_starts_with(step->op, "import");
     group->provider = value_text(value_get(step->value, "provider"));
     /* An input is unknown only if the program sets it. */
     group->configured.origin[SLOT_DESIRED] = ORIGIN_OPAQUE;
@@ -233,6 +249,7 @@ static void merge_steps(struct intake *intake, struct node_group *earlier,
         group->stored = earlier->stored;
     } else {
         intake->has_refresh_step = true;
+        group->imported = earlier->imported;
         group->stored = earlier->stored;
     }
     *earlier = *group;
@@ -346,7 +363,7 @@ void pulumi_add_shapes(struct arena *arena, struct shape *root)
     shape_add_essential(arena, step, "urn")->sift = sift_urn;
     shape_add_essential(arena, step, "op")->hollow = true;
     shape_add(arena, step, "provider")->hollow = true;
-    shape_add(arena, step, "detailedDiff.*")->hollow = true;
+    shape_add(arena, step, "detailedDiff.*.inputDiff")->hollow = true;
     shape_add(arena, step, "diffReasons");
     shape_link(arena, step, "oldState", state);
     shape_link(arena, step, "newState", state);

@@ -70,10 +70,15 @@ static struct field side_of(const struct value *value,
     return (struct field){ value, unknown, sensitive };
 }
 
-static bool is_managed(const struct value *resource)
+/* An entry that holds no groups can be done without, if it is too large. */
+static bool is_read(const struct pick *pick)
 {
-    const char *mode = value_text(value_get(resource, "mode"));
+    const char *mode = value_text(value_get(pick->value, "mode"));
+    const struct known_type *known = pick->tag;
 
+    if (pick->overflowed && known != NULL && known->type != NULL &&
+        known->type->read == NULL)
+        return false;
     return !text_equal(mode, "data") && !text_equal(mode, "ephemeral");
 }
 
@@ -147,7 +152,7 @@ static bool take_change(void *context, const struct pick *pick,
     struct intake *intake = context;
     struct entry entry = { 0 };
 
-    if (pick->repeated_key == NULL && !is_managed(pick->value))
+    if (pick->repeated_key == NULL && !is_read(pick))
         return true;
     if (pick->tag == &terraform_data) {
         read_sides(pick->value, &entry);
@@ -165,7 +170,7 @@ static bool take_deferred(void *context, const struct pick *pick,
     static const struct value all = { .type = VALUE_TRUE };
     struct entry entry;
 
-    if (!is_managed(pick->value))
+    if (!is_read(pick))
         return true;
     if (!start_entry(pick, &entry, err))
         return false;
@@ -182,8 +187,7 @@ static bool take_drift(void *context, const struct pick *pick,
 {
     struct entry entry;
 
-    if (!is_managed(pick->value) ||
-        value_is_set(value_get(pick->value, "deposed")))
+    if (!is_read(pick) || value_is_set(value_get(pick->value, "deposed")))
         return true;
     if (!start_entry(pick, &entry, err))
         return false;
@@ -195,7 +199,7 @@ static bool take_held(void *context, const struct pick *pick, struct error *err)
 {
     struct entry entry;
 
-    if (!is_managed(pick->value) || pick->tag == NULL)
+    if (!is_read(pick) || pick->tag == NULL)
         return true;
     if (!start_entry(pick, &entry, err))
         return false;

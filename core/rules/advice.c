@@ -1,7 +1,7 @@
 #include "core/rules/advice.h"
 
 #include "base/text.h"
-#include "core/policy/settings.h"
+#include "core/rules/node_limits.h"
 
 void say(struct buffer *out, const char *format, ...)
 {
@@ -142,7 +142,8 @@ bool advise_resize(const struct advice *advice, const struct sizes *sizes,
     struct command command = { .out = out };
     size_t start = out->len;
 
-    if (group_has_secret_names(group) || group_holds_secret(group))
+    if (group_has_secret_names(group) || group_holds_secret(group) ||
+        bounds_break_policy(advice->judgement->settings, group))
         return false;
     group->kind->resize(&command, &group->before, sizes);
     if (command.unusable)
@@ -155,6 +156,15 @@ void advise_bounds_first(struct advice *advice)
     struct sizes bounds = advice->group->after.sizes;
     struct buffer *fix = &advice->fix;
 
+    /* Setting them could give up a floor that a refused group was to take over.
+     */
+    if (advice->group->cluster->refused || !size_is_known(bounds.min) ||
+        !size_is_known(bounds.max) ||
+        bounds_break_policy(advice->judgement->settings, advice->group)) {
+        say(fix, "Settle the other findings first, then %s.",
+            plan_again(advice));
+        return;
+    }
     say(fix,
         "Set the bounds through %s first, which keeps the live size. Then %s: "
         "it will have no size to send.",
@@ -163,24 +173,11 @@ void advise_bounds_first(struct advice *advice)
     size_t end = fix->len;
     bounds.desired = (struct size){ 0 };
     say(fix, "\n  ");
-    /* It could give up a floor that a refused group was to take over. */
-    if (advice->group->cluster->refused || !advise_resize(advice, &bounds, fix))
+    if (!advise_resize(advice, &bounds, fix))
         buffer_truncate(fix, end);
-}
-
-bool undoes_bound(const struct node_group *group, enum slot slot)
-{
-    struct size now = group_current_sizes(group)->of[slot];
-    struct size read = group->before.sizes.of[slot];
-
-    return (size_differs(group->stored.of[slot], read) ||
-            size_differs(read, now)) &&
-           size_differs(now, group_current_prediction(group)->result.of[slot]);
-}
-
-bool undoes_bounds(const struct node_group *group)
-{
-    return undoes_bound(group, SLOT_MIN) || undoes_bound(group, SLOT_MAX);
+    say(fix, advice->judgement->plan->is_pulumi
+                 ? "\nOr give --refresh to both preview and up."
+                 : "\nOr plan again and apply at once.");
 }
 
 void advise_recording_bounds(struct advice *advice)
@@ -219,6 +216,8 @@ static void advise_acknowledging(struct advice *advice)
     const struct finding *finding = advice->finding;
     const struct judgement *judgement = advice->judgement;
     struct buffer *fix = &advice->fix;
+    size_t number = judgement->plan->acknowledgements.count +
+                    (size_t)(finding - judgement->findings) + 1;
 
     if (judgement->plan->is_pulumi ||
         !judgement->settings->values[SETTING_ACKNOWLEDGEMENTS]) {
@@ -231,9 +230,11 @@ static void advise_acknowledging(struct advice *advice)
                  "counts. If the loss is meant, give that entry a new reason:");
     else
         say(fix, "\nIf the loss is meant, say so in the same change:");
-    say(fix,
-        "\n  resource \"terraform_data\" \"nodebounds_allow\" {"
-        "\n    input = [{ rule = \"%s\", address = \"",
+    say(fix, "\n  resource \"terraform_data\" \"nodebounds_allow");
+    /* Terraform refuses two resources of one name. */
+    if (number > 1 && !finding->acknowledged_earlier)
+        say(fix, "_%d", (int)number);
+    say(fix, "\" {\n    input = [{ rule = \"%s\", address = \"",
         finding->rule->id);
     add_hcl_pattern(fix, finding->address);
     say(fix, "\", reason = \"WHY\" }]\n  }");

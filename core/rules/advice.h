@@ -64,11 +64,7 @@ bool advise_resize(const struct advice *advice, const struct sizes *sizes,
 /* Tells how to leave a plan that resends the desired size nothing to send. */
 void advise_bounds_first(struct advice *advice);
 
-/* Whether the plan would undo a bound that was moved outside the code. */
-bool undoes_bound(const struct node_group *group, enum slot slot);
-bool undoes_bounds(const struct node_group *group);
-
-/* Adds the lines that record such bounds. */
+/* Adds the lines that record bounds that were moved outside the code. */
 void advise_recording_bounds(struct advice *advice);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/rules/advice.h"
 #include "core/rules/judge.h"
+#include "core/rules/node_limits.h"
 #include "core/rules/registry.h"
 #include "core/rules/wording.h"
 
@@ -13,14 +14,24 @@ static void check_min_above_max(struct judge *judge, struct node_group *group)
 
 static void describe_min_above_max(struct advice *advice)
 {
-    const struct sizes *sent = &advice->group->prediction.result;
+    const struct node_group *group = advice->group;
+    const struct sizes *sent = &group->prediction.result;
+    bool sets_desired =
+        size_is_known(group->after.sizes.desired) &&
+        (group_is_created(group) ||
+         size_changes(group->before.sizes.desired, group->after.sizes.desired));
+    struct size needed =
+        sets_desired ? sent->desired : group_nodes_before(group);
 
     say_rejection(advice);
     say(&advice->message, "the minimum of %s is above the maximum of %s.",
         SIZE(sent->min), SIZE(sent->max));
     say(&advice->fix, "Lower %s, or raise %s to at least the minimum.",
         FIELD(advice, SLOT_MIN), FIELD(advice, SLOT_MAX));
-    advise_setting(advice, SLOT_MAX, sent->min);
+    if (sets_desired && size_above(sent->min, sent->desired))
+        advise_setting(advice, SLOT_DESIRED, sent->min);
+    advise_setting(advice, SLOT_MAX,
+                   size_above(needed, sent->min) ? needed : sent->min);
     advice->pictures_sizes = true;
 }
 
@@ -63,6 +74,10 @@ static void advise_in_code(struct advice *advice, enum slot bound)
     say(&advice->fix, "Move %s, or set %s within the bounds.",
         FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
     advise_setting(advice, SLOT_DESIRED, within(wanted, sent));
+    if (size_above(group_nodes_before(group), sent->max))
+        say(&advice->fix, "\nThat is fewer than the %s it has now. %s",
+            NODES(advice, group_nodes_before(group)),
+            group->kind->when_shrinking);
 }
 
 /* A bound that is not known yet stays as it is, if it can. */
@@ -135,10 +150,15 @@ static void advise_on_update(struct advice *advice, enum slot bound)
     struct size now = group_current_sizes(group)->desired;
     struct buffer *fix = &advice->fix;
 
-    if (undoes_bounds(group)) {
+    if (group_reverts_bounds(group)) {
         advise_recording_bounds(advice);
         say(fix, "\nTo go back instead, ask whoever moved them to resize the "
                  "group first.");
+    } else if (bounds_break_policy(advice->judgement->settings, group)) {
+        say(fix,
+            "The new bounds also pass a floor or a ceiling of the policy. "
+            "Correct that first, then %s.",
+            plan_again(advice));
     } else if (size_equal(within(now, planned), now)) {
         say(fix, "The group has %s by now, which fits: just %s.",
             NODES(advice, now), plan_again(advice));

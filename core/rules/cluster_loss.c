@@ -11,9 +11,24 @@ struct totals {
     bool weighed; /* Instance sizes made a difference. */
 };
 
+/* The plan neither tells its size nor changes it. */
+static bool stays_unseen(const struct node_group *group)
+{
+    return group->before.exists &&
+           !size_is_known(group->before.sizes.desired) &&
+           !size_is_known(group->prediction.result.desired) &&
+           !group_is_created(group);
+}
+
+/* Unknown is not zero: such a group has at least its minimum, or one node. */
 static struct size member_before(const struct member *member)
 {
-    return member->before ? group_nodes_before(member->group) : size_of(0);
+    const struct node_group *group = member->group;
+    struct size nodes = member->before ? group_nodes_before(group) : size_of(0);
+
+    return !size_is_known(nodes) || (stays_unseen(group) && nodes.nodes == 0)
+               ? size_of(stays_unseen(group))
+               : nodes;
 }
 
 /* Where the size is not known yet, the maximum is the most that it can be. */
@@ -22,6 +37,8 @@ static struct size member_after(const struct member *member)
     const struct node_group *group = member->group;
     struct size nodes = group_nodes_after(group);
 
+    if (stays_unseen(group))
+        return member_before(member);
     if (!member->after)
         return group->keeps_old ? group_nodes_before(group) : size_of(0);
     return size_is_known(nodes) || group->keeps_old
@@ -67,7 +84,9 @@ static void say_losers(struct advice *advice)
     for (; each != NULL; each = each->next) {
         if (!loses_nodes(each) || count++ >= MAX_NAMED_GROUPS)
             continue;
-        say(&advice->message, "%s%s ", count > 1 ? "; " : ": ",
+        say(&advice->message, "%s%s%s ", count > 1 ? "; " : ": ",
+            each->group->deposed ? "the leftover of an earlier replacement of "
+                                 : "",
             each->group->address);
         if (each->group->action == ACTION_DELETE || !each->after)
             say(&advice->message, "is destroyed with %s",
@@ -79,6 +98,14 @@ static void say_losers(struct advice *advice)
     if (count > MAX_NAMED_GROUPS)
         say(&advice->message, "; and %d more", count - MAX_NAMED_GROUPS);
     say(&advice->message, ".");
+}
+
+/* A preview lists unchanged groups only on request. */
+static void say_if_incomplete(struct advice *advice)
+{
+    if (advice->judgement->plan->is_pulumi)
+        say(&advice->fix, "If the cluster has other groups, preview with "
+                          "--show-sames so that they count.\n");
 }
 
 static void check_teardown(struct judge *judge, struct cluster *cluster)
@@ -133,6 +160,7 @@ static void describe_no_nodes(struct advice *advice)
     say(&advice->message, "The cluster's groups go from %s to none",
         NODES(advice, totals->before));
     say_losers(advice);
+    say_if_incomplete(advice);
     say(&advice->fix,
         "Keep a group running, or add its successor first. Karpenter's "
         "controller may run on these nodes, and cannot start others without "
@@ -169,63 +197,73 @@ static void add_flow(struct flow *flow, double nodes,
     flow->sample = state;
 }
 
-/* The net loss that no other finding explains, in the nodes that are lost. */
-static double unexplained_loss(const struct cluster *cluster, bool *weighed)
-{
-    const struct kind *kind = cluster->members->group->kind;
-    struct flow lost = { 0 };
-    struct flow gained = { 0 };
-
-    for (const struct member *each = cluster->members; each != NULL;
-         each = each->next) {
-        const struct node_group *group = each->group;
-        double ratio =
-            group->action == ACTION_REPLACE && each->before
-                ? capacity_ratio(group->kind, &group->before, &group->after)
-                : 1;
-        double change =
-            member_after(each).nodes * ratio - member_before(each).nodes;
-
-        *weighed |= ratio != 1;
-        if (change < 0 && !group->loss_reported)
-            add_flow(&lost, -change, &group->before);
-        else if (change > 0)
-            add_flow(&gained, change,
-                     ratio != 1 ? &group->before : &group->after);
-    }
-
-    double ratio =
-        lost.sample && gained.sample && !lost.is_mixed && !gained.is_mixed
-            ? capacity_ratio(kind, lost.sample, gained.sample)
-            : 1;
-    *weighed |= ratio != 1;
-    return lost.nodes - gained.nodes * ratio;
-}
-
-/* Nodes and vCPUs cannot be added up. */
 static bool has_one_unit(const struct cluster *cluster)
 {
     uint8_t unit = group_identity(cluster->members->group)->unit;
 
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
-        if (group_identity(each->group)->unit != unit ||
-            !capacity_is_comparable(each->group))
+        if (group_identity(each->group)->unit != unit)
             return false;
     }
     return true;
 }
 
+struct balance {
+    struct flow lost, gained;
+    double explained; /* Lost too, but another finding says so. */
+    bool weighed;
+};
+
+/*
+ * A capacity unit is at most one node. So beside nodes, units may count towards
+ * what a cluster has and gains, but not towards what it loses.
+ */
+static void add_change(struct balance *balance, const struct member *member,
+                       bool one_unit)
+{
+    const struct node_group *group = member->group;
+    double ratio =
+        group->action == ACTION_REPLACE && member->before
+            ? capacity_ratio(group->kind, &group->before, &group->after)
+            : 1;
+    double change =
+        member_after(member).nodes * ratio - member_before(member).nodes;
+
+    balance->weighed |= ratio != 1;
+    if (change > 0)
+        add_flow(&balance->gained, change,
+                 ratio != 1 ? &group->before : &group->after);
+    else if (group->loss_reported)
+        balance->explained -= change;
+    else if (change < 0 && capacity_is_comparable(group) &&
+             (one_unit || group->before.unit == UNIT_NODES))
+        add_flow(&balance->lost, -change, &group->before);
+}
+
 static void check_drop(struct judge *judge, struct cluster *cluster)
 {
+    struct balance balance = { 0 };
+    const struct flow *lost = &balance.lost;
+    const struct flow *gained = &balance.gained;
+    bool one_unit = has_one_unit(cluster);
     struct totals totals;
+    double ratio = 1;
 
-    if (!add_up(cluster, &totals) || !has_one_unit(cluster))
+    if (!add_up(cluster, &totals))
         return;
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next)
+        add_change(&balance, each, one_unit);
+    if (lost->sample && gained->sample && !lost->is_mixed && !gained->is_mixed)
+        ratio = capacity_ratio(cluster->members->group->kind, lost->sample,
+                               gained->sample);
+    totals.weighed = balance.weighed || ratio != 1;
 
-    double lost = unexplained_loss(cluster, &totals.weighed);
-    if (lost >= LEAST_DROP_NODES &&
-        capacity_loss_is_large(judge, lost, totals.before.nodes))
+    double net = lost->nodes - gained->nodes * ratio;
+    if (net >= LEAST_DROP_NODES &&
+        capacity_loss_is_large(judge, net,
+                               totals.before.nodes - balance.explained))
         report_loss(judge, cluster, &totals);
 }
 
@@ -238,6 +276,7 @@ static void describe_drop(struct advice *advice)
         nodes_phrase(group, totals->before).text, SIZE(totals->after),
         totals->weighed ? " of another instance size" : "");
     say_losers(advice);
+    say_if_incomplete(advice);
     say(&advice->fix,
         "Shrink in smaller steps, or start the new groups at the size of the "
         "old. Where an autoscaler owns a size, put it in %s. %s",
@@ -286,6 +325,7 @@ static void describe_floor_lost(struct advice *advice)
 {
     say(&advice->message, "No group of the cluster keeps a minimum above 0, so "
                           "nothing holds its last node.");
+    say_if_incomplete(advice);
     say(&advice->fix, "Give the group that serves a minimum of at least 1.");
 }
 

@@ -39,7 +39,7 @@ const struct rule rule_plan_errored = {
 
 static void check_unknown(struct judge *judge, struct node_group *group)
 {
-    if (group->prediction.undecided && !group->refused)
+    if (group_outcome(group) == OUTCOME_UNKNOWN)
         report_group(judge, group);
 }
 
@@ -61,8 +61,11 @@ static void describe_unknown(struct advice *advice)
             say(&advice->message, "%s%s", count++ > 0 ? " or " : "",
                 FIELD(advice, (enum slot)slot));
     }
-    say(&advice->message, "%s, so the apply may still fail or remove nodes.",
-        count > 0 ? "" : "all of its settings");
+    if (count == 0)
+        say(&advice->message, size_is_known(group_current_sizes(group)->desired)
+                                  ? "all of its settings"
+                                  : "the size that the group has now");
+    say(&advice->message, ", so the apply may still fail or remove nodes.");
     say(&advice->fix,
         "Use values that are known before the apply, or first apply what they "
         "come from and %s.",
@@ -77,7 +80,6 @@ const struct rule rule_size_unknown = {
               "counts as unchecked in the report's first line. A deferred "
               "change and a Pulumi secret count too. Raise this rule to an "
               "error to let nothing through unchecked.",
-    .judges_any_group = true,
     .check_group = check_unknown,
     .describe = describe_unknown,
 };

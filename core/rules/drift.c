@@ -48,7 +48,7 @@ static void describe_moved(struct advice *advice)
                 NODES(advice, size_minus(now, left)));
         say(&advice->message, ".");
     }
-    if (undoes_bounds(group) && group->action == ACTION_UPDATE) {
+    if (group_reverts_bounds(group) && group->action == ACTION_UPDATE) {
         advise_recording_bounds(advice);
         return;
     }
@@ -104,41 +104,11 @@ const struct rule rule_live_unavailable = {
     .describe = describe_unavailable,
 };
 
-/* Whether a size went from `was` to `now`, and `next` takes it back. */
-static bool goes_back(struct size was, struct size now, struct size next)
-{
-    return (size_above(now, was) && size_above(now, next)) ||
-           (size_above(was, now) && size_above(next, now));
-}
-
-/* The size that the slot had before the change that is undone, if one is. */
-static struct size reverted_to(const struct node_group *group, enum slot slot)
-{
-    struct size now = group_current_sizes(group)->of[slot];
-    struct size next = group_current_prediction(group)->result.of[slot];
-    struct size read = group->before.sizes.of[slot];
-    struct size was = size_differs(read, now) ? read : group->stored.of[slot];
-    /* Growing past the old size, or up to a new minimum, is a wish of its own.
-     */
-    bool undoes_scale_in = size_above(was, now) && !size_above(next, was) &&
-                           size_equal(next, group->after.sizes.desired);
-
-    return goes_back(was, now, next) &&
-                   (slot != SLOT_DESIRED || undoes_scale_in)
-               ? was
-               : (struct size){ 0 };
-}
-
 static void check_reverted(struct judge *judge, struct node_group *group)
 {
-    if (group->action != ACTION_UPDATE || group->moved_reported)
-        return;
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (size_is_known(reverted_to(group, (enum slot)slot))) {
-            report_group(judge, group);
-            return;
-        }
-    }
+    if (group->action == ACTION_UPDATE && !group->moved_reported &&
+        (group_reverts_bounds(group) || group_reverts(group, SLOT_DESIRED)))
+        report_group(judge, group);
 }
 
 static void describe_reverted(struct advice *advice)
@@ -148,7 +118,7 @@ static void describe_reverted(struct advice *advice)
 
     say(&advice->message, "The apply undoes a change made outside the code");
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (size_is_known(reverted_to(group, (enum slot)slot)))
+        if (group_reverts(group, (enum slot)slot))
             say(&advice->message, "%s the %s goes from %s back to %s",
                 count++ > 0 ? ", and" : ":", slot_word((enum slot)slot),
                 SIZE(group_current_sizes(group)->of[slot]),
@@ -156,7 +126,7 @@ static void describe_reverted(struct advice *advice)
     }
     say(&advice->message, ".");
     advice->pictures_sizes = true;
-    if (undoes_bounds(group)) {
+    if (group_reverts_bounds(group)) {
         advise_recording_bounds(advice);
     } else if (group->prediction.resends_desired) {
         say(&advice->fix, "To keep the smaller size, %s.", plan_again(advice));

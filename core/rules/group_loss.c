@@ -22,8 +22,15 @@ static void say_removal(struct advice *advice)
 
 static bool lowers_desired(const struct node_group *group)
 {
+    const struct group_state *before = &group->before;
+    const struct group_state *after = &group->after;
+
+    /* Leaving a zone lowers the total, though the count in code stays. */
     return group->action == ACTION_UPDATE &&
-           size_above(group->before.sizes.desired, group->after.sizes.desired);
+           size_above(before->sizes.desired, after->sizes.desired) &&
+           (before->zones == after->zones ||
+            before->sizes.desired.nodes / before->zones >
+                after->sizes.desired.nodes / after->zones);
 }
 
 /* NULL if nothing else is seen to resize the group. */
@@ -101,14 +108,18 @@ static void describe_replacement(struct advice *advice)
 
     say(&advice->message, "The group is replaced: its %s ",
         NODES(advice, group_nodes_before(group)));
+    say(&advice->message, "will become %s", SIZE(group_nodes_after(group)));
     if (ratio != 1)
-        say(&advice->message, "will become %s that are each %s",
-            SIZE(group_nodes_after(group)), ratio < 1 ? "smaller" : "larger");
-    else
-        say(&advice->message, "will become %s", SIZE(group_nodes_after(group)));
-    say(&advice->message, "%s.",
-        group->creates_first ? "" : ", with none in between");
-    advice->pictures_sizes = true;
+        say(&advice->message, " of a %s instance size",
+            ratio < 1 ? "smaller" : "larger");
+    if (ratio != 1 && !group_holds_secret(group))
+        say(&advice->message, ", with %d percent of the capacity",
+            (int)(100 * ratio * group_nodes_after(group).nodes /
+                  group_nodes_before(group).nodes));
+    say(&advice->message, group->creates_first
+                              ? "."
+                              : ". The old ones go before the new ones exist.");
+    advice->pictures_sizes = ratio == 1;
 
     say(&advice->fix,
         "A replacement starts at the configured size, whatever %s says. Start "
@@ -137,7 +148,8 @@ const struct rule rule_replacement_shrinks = {
 
 static void check_max_removes(struct judge *judge, struct node_group *group)
 {
-    if (group->action == ACTION_UPDATE && !lowers_desired(group) &&
+    if (group->action == ACTION_UPDATE &&
+        size_above(group->after.sizes.desired, group_nodes_after(group)) &&
         capacity_lost_as_planned(group) > 0)
         report_loss(judge, group);
 }
@@ -150,6 +162,9 @@ static void describe_max_removes(struct advice *advice)
     say_removal(advice);
     say(&advice->message, ", though the %s shows the desired size unchanged.",
         plan_word(advice));
+    if (size_changes(group->before.sizes.min, group->after.sizes.min))
+        say(&advice->message, " As the minimum changes too, the apply may then "
+                              "time out waiting for the old size.");
     say(&advice->fix, "Keep the maximum at the live size until the group has "
                       "shrunk.");
     advise_setting(advice, SLOT_MAX, group_nodes_before(group));
@@ -186,8 +201,10 @@ static void describe_scale_down(struct advice *advice)
     say(&advice->message, "The apply ");
     say_removal(advice);
     say(&advice->message, ".");
-    say(&advice->fix, "%s If an autoscaler owns the size, leave it alone:",
-        advice->group->kind->when_shrinking);
+    say(&advice->fix, "%s", advice->group->kind->when_shrinking);
+    if (!lowers_desired(advice->group))
+        return;
+    say(&advice->fix, " If an autoscaler owns the size, leave it alone:");
     advise_ignoring_desired(advice);
 }
 
@@ -214,7 +231,8 @@ static void describe_gap(struct advice *advice)
 {
     const struct node_group *group = advice->group;
 
-    say(&advice->message, "The group is destroyed with its %s%s.",
+    say(&advice->message, "The %s is destroyed with its %s%s.",
+        group->deposed ? "leftover of an earlier replacement" : "group",
         NODES(advice, group_nodes_before(group)),
         group->action == ACTION_REPLACE ? " before its replacement exists"
                                         : "");

@@ -181,7 +181,7 @@ static void describe_exclude(struct advice *advice)
                       "apply.");
     if (bound == SLOT_MAX)
         say(&advice->fix, " %s", group->kind->when_shrinking);
-    if (!undoes_bounds(group))
+    if (!group_reverts_bounds(group))
         advise_resize(advice, &target, &advice->command);
 }
 

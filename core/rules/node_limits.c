@@ -1,4 +1,6 @@
 /* The policy's floors and ceilings, and the cloud's quota. */
+#include "core/rules/node_limits.h"
+
 #include "core/policy/pattern.h"
 #include "core/rules/judge.h"
 #include "core/rules/registry.h"
@@ -41,9 +43,12 @@ static void check_floors(struct judge *judge, struct cluster *cluster)
              each = each->next)
             add_floors(judge, each, &sums);
         if (size_above(sums.before, sums.after) &&
-            sums.after.nodes < sums.floor->nodes)
-            report_cluster(judge, cluster)->detail =
-                judge_keep(judge, &sums, sizeof sums);
+            sums.after.nodes < sums.floor->nodes) {
+            cluster->below_floor = true;
+            if (!cluster->refused)
+                report_cluster(judge, cluster)->detail =
+                    judge_keep(judge, &sums, sizeof sums);
+        }
     }
 }
 
@@ -71,6 +76,7 @@ const struct rule rule_below_floor = {
               "groups, so a parked group may sit at 0 while another serves. "
               "Deleting or renaming the groups lowers it too. A sum that was "
               "already too low fails only if it is lowered further.",
+    .judges_any_group = true,
     .check_cluster = check_floors,
     .describe = describe_floor,
 };
@@ -89,9 +95,10 @@ static bool raises_past(const struct node_group *group, int32_t nodes)
            planned.nodes > before.nodes;
 }
 
-static void check_ceilings(struct judge *judge, struct node_group *group)
+static const struct node_limit *ceiling_passed(const struct settings *settings,
+                                               const struct node_group *group)
 {
-    const struct list *ceilings = &judge->settings->ceilings;
+    const struct list *ceilings = &settings->ceilings;
     const struct node_limit *lowest = NULL;
 
     for (size_t i = 0; i < ceilings->count; i++) {
@@ -106,8 +113,25 @@ static void check_ceilings(struct judge *judge, struct node_group *group)
                                 : group->cluster->place.cluster))
             lowest = ceiling;
     }
-    if (lowest != NULL)
-        report_group(judge, group)->detail = lowest;
+    return lowest;
+}
+
+static void check_ceilings(struct judge *judge, struct node_group *group)
+{
+    const struct node_limit *ceiling = ceiling_passed(judge->settings, group);
+
+    if (ceiling != NULL)
+        report_group(judge, group)->detail = ceiling;
+}
+
+bool bounds_break_policy(const struct settings *settings,
+                         const struct node_group *group)
+{
+    return (group->cluster->below_floor &&
+            size_above(group->before.sizes.min, group->after.sizes.min)) ||
+           (settings->severities[rule_index(&rule_above_ceiling)] !=
+                SEVERITY_OFF &&
+            ceiling_passed(settings, group) != NULL);
 }
 
 static void describe_ceiling(struct advice *advice)

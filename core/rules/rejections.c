@@ -75,6 +75,12 @@ static void describe_name(struct advice *advice)
             "instead of %s, or change the name.",
             pulumi ? "nodeGroupNamePrefix" : "node_group_name_prefix",
             pulumi ? "nodeGroupName" : "node_group_name");
+        if (size_above(group->before.sizes.desired, group->after.sizes.desired))
+            say(&advice->fix,
+                " The new group would start at %s instead of %s, so set %s "
+                "too.",
+                NODES(advice, group->after.sizes.desired),
+                SIZE(group->before.sizes.desired), FIELD(advice, SLOT_DESIRED));
     } else if (holder->action == ACTION_DELETE && !holder->deposed) {
         say(&advice->message,
             "is held by %s. That one is destroyed at the same time, so "

@@ -8,13 +8,18 @@ static int64_t age_seconds(const struct plan *plan, int64_t now)
     return plan->has_timestamp ? now - plan->timestamp : 0;
 }
 
-static void check_stale(struct judge *judge, struct node_group *group)
+static bool is_stale(const struct judge *judge, const struct node_group *group)
 {
     int64_t most = judge_setting(judge, SETTING_MAX_PLAN_AGE_MINUTES);
 
-    if (group->prediction.resends_desired && group_live(group) == NULL &&
-        (judge->plan->unrefreshed ||
-         age_seconds(judge->plan, judge->now) > most * 60))
+    return group_live(group) == NULL &&
+           (judge->plan->unrefreshed ||
+            age_seconds(judge->plan, judge->now) > most * 60);
+}
+
+static void check_stale(struct judge *judge, struct node_group *group)
+{
+    if (group->prediction.resends_desired && is_stale(judge, group))
         report_group(judge, group);
 }
 
@@ -44,15 +49,13 @@ static void describe_stale(struct advice *advice)
         say(&advice->message, " ago");
     }
     say(&advice->message, ". Any that were added since will be removed.");
-    if (undoes_bounds(advice->group)) {
-        advise_recording_bounds(advice);
-        return;
-    }
-    advise_bounds_first(advice);
-    if (judgement->plan->is_pulumi)
-        say(&advice->fix, "\nOr give --refresh to both preview and up.");
+    if (group_reverts_bounds(advice->group))
+        say(&advice->fix,
+            "Decide whether to keep the bounds that were moved outside the "
+            "code, then %s.",
+            plan_again(advice));
     else
-        say(&advice->fix, "\nOr plan again and apply at once.");
+        advise_bounds_first(advice);
 }
 
 const struct rule rule_stale_plan = {
@@ -100,7 +103,7 @@ static void check_resent(struct judge *judge, struct node_group *group)
 {
     if (group->prediction.resends_desired && !group->moved_reported &&
         !group->prediction.undecided)
-        report_group(judge, group);
+        report_group(judge, group)->routine = is_stale(judge, group);
 }
 
 static void describe_resent(struct advice *advice)

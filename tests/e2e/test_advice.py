@@ -43,6 +43,7 @@ COMMANDS = {
     "min above the old max": (resize("1/1/1", "2/1/2"), "2/2/2"),
     "max below live": (resize("3/9/9", "3/9/7"), "3/7/7"),
     "max unknown": (resize("3/6/9", "12/6/?"), "12/12/12"),
+    "a moved bound taken further": (resize("5/6/9", "8/6/9", stored="3/6/9"), "8/8/9"),
     "blue to green": (SWITCH, "3/8/9"),
     "after a refused apply": (resize("3/6/9", "7/6/18", stored="7/6/18"), "7/7/18"),
 }
@@ -61,6 +62,8 @@ LINES = {
     "replacement": (plan(replace(eks("5/12/20"), eks("5/3/20"))), "desired_size = 12"),
     "desired changed": (resize("3/6/9", "3/12/9"), "desired_size = 6"),
     "crossed bounds": (resize("3/6/9", "12/6/9"), "max_size = 12"),
+    "crossed bounds under the live size": (resize("1/12/20", "4/12/3"), "max_size = 12"),
+    "crossed bounds in a new group": (plan(create(eks("6/3/5"))), "desired_size = 6"),
     "parked for the night": (resize("0/0/9", "3/0/9", stored="3/6/9"), "min_size = 0"),
     "emergency resize": (resize("3/20/30", "3/20/9", stored="3/6/9"), "max_size = 30"),
     "reset": (
@@ -86,8 +89,24 @@ def test_a_fault_in_code_gets_a_line_and_no_command(case):
     assert found["command"] is None and "aws eks" not in found["fix"]
 
 
-def test_advice_to_shrink_warns_of_disruption_budgets():
-    assert "PodDisruptionBudgets" in rejection(resize("3/9/9", "3/9/7"))["fix"]
+@pytest.mark.parametrize("after", ["3/9/7", "3/8/7"])
+def test_advice_to_shrink_warns_of_disruption_budgets(after):
+    assert "PodDisruptionBudgets" in rejection(resize("3/9/9", after))["fix"]
+
+
+@pytest.mark.parametrize("after", ["1/6/9", "3/6/300", "7/6/300", "1/6/5"])
+def test_no_command_gets_round_the_policy(after, tmp_path):
+    policy = tmp_path / "policy.json"
+    policy.write_bytes(encode({"floors": [{"nodes": 3}], "ceilings": [{"nodes": 100}]}))
+    document = resize("3/6/9", after, age_minutes=60)
+    assert "aws eks" in json.dumps(check(document))
+    assert "aws eks" not in json.dumps(check(document, "--policy", policy))
+
+
+def test_blocks_to_paste_have_names_of_their_own():
+    report = check(resize("0/6/9", "0/0/9", stored="0/0/9"))
+    names = re.findall(r"nodebounds_allow\w*", json.dumps(report))
+    assert len(names) == len(set(names)) == 2
 
 
 def test_a_stale_plan_leads_with_setting_only_the_bounds():

@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 from binary import BINARY, ENVIRONMENT, check
-from plans import allow, change, create, eks, encode, keep, plan, resize
+from plans import allow, change, create, eks, eks_cluster, encode, keep, plan, resize
 
 MIB = 1 << 20
 CPU_SECONDS = 60
@@ -114,6 +114,11 @@ def test_a_group_too_large_to_read_whole_is_not_judged_by_a_part():
     tags = {f"tag{number}": "x" * 50_000 for number in range(100)}
     error = check(plan(create({"tags": tags} | eks("7/6/9"))))["error"]
     assert error["code"] == "limit" and "4 MiB" in error["message"]
+
+
+def test_a_cluster_too_large_to_read_is_done_without():
+    tags = {f"tag{number}": "x" * 50_000 for number in range(100)}
+    assert check(plan(keep(eks_cluster() | {"tags": tags})))["verdict"] == "pass"
 
 
 def test_acknowledgements():

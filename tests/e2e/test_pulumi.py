@@ -104,6 +104,29 @@ PREVIEWS = {
     ),
     "unknown": (preview(update("3/6/9", "3/6/9", "?/6/9")), "size-unknown", [None]),
     "secret": (preview(update("3/6/9", "3/6/9", "*/6/9")), "size-unknown", [None]),
+    "secret, not sent": (
+        preview(update("3/*/9", "3/*/9", "3/*/9", detailedDiff={"labels": {}})),
+        "",
+        ["3/-/9"],
+    ),
+    "secret, deleted": (
+        preview(step("delete", eks("3/*/9"))),
+        "no-nodes-left size-unknown",
+        [None],
+    ),
+    "imported, then lowered": (
+        preview(step("import", new=eks("1/4/9")), update("1/4/9", "1/4/9", "1/3/9")),
+        "desired-reset",
+        ["1/3/9"],
+    ),
+    "changed inputs are no refresh": (
+        preview(
+            found_drift("1/12/20", "1/3/20")
+            | {"detailedDiff": {"scalingConfig": {"inputDiff": True}}}
+        ),
+        "capacity-drop",
+        ["1/3/20"],
+    ),
     "unknown block": (
         preview(step("create", new=eks("1/1/1") | {"scalingConfig": UNKNOWN})),
         "size-unknown",
@@ -180,5 +203,6 @@ def test_advice_is_in_pulumis_words():
     for phrase in 'ignoreChanges: ["scalingConfig.desiredSize"]', "transforms", "ignoreScaling":
         assert phrase in reset
     assert "terraform" not in reset.lower()
+    assert "--show-sames" in finding(PREVIEWS["delete"][0], "no-nodes-left")["fix"]
     assert "--refresh" in finding(PREVIEWS["no refresh"][0], "stale-plan")["fix"]
     assert "desiredSize: 3" in finding(PREVIEWS["bad create"][0], "min-above-desired")["fix"]

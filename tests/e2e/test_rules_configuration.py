@@ -4,7 +4,7 @@ import json
 
 import pytest
 from binary import check
-from plans import cases, change, eks, finding, plan, rules
+from plans import cases, change, create, delete, eks, finding, plan, rules
 
 FIELDS = ["min_size", "desired_size", "max_size"]
 VARIABLES = [f"var.{field}" for field in FIELDS]
@@ -120,6 +120,23 @@ def test_findings(case):
 @pytest.mark.parametrize("name, is_guess", [("literal", False), ("variable", True)])
 def test_only_a_guess_is_worded_as_likely(name, is_guess):
     assert ("likely" in finding(FOLLOWING[name][0], "bounds-ignored")["message"]) == is_guess
+
+
+def test_a_sensitive_size_is_not_shown_when_its_group_is_destroyed():
+    root = module("var.min", 6, 9) | {"variables": {"min": {"sensitive": True}}}
+    report = check(plan(delete(eks("4711/5000/6000")), configuration={"root_module": root}))
+    assert report["groups"][0]["before"] == {"min": None, "desired": 5000, "max": 6000}
+
+
+@pytest.mark.parametrize("provider, expected", [("aws-beta", "name-collision"), ("aws.west", "")])
+def test_an_alias_tells_clusters_apart_where_the_place_is_unknown(provider, expected):
+    entries = [create(eks("1/1/1") | {"region": None}, label=label) for label in "ab"]
+    resources = [
+        {"address": entry["address"], "type": entry["type"], "provider_config_key": key}
+        for entry, key in zip(entries, ["aws", provider])
+    ]
+    document = plan(*entries, configuration={"root_module": {"resources": resources}})
+    assert rules(check(document)) == expected
 
 
 def test_a_size_from_a_sensitive_variable_is_not_shown():

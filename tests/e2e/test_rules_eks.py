@@ -93,6 +93,10 @@ NAMES = {
     "another region": (plan(keep(eks("1/1/1")), create(eks("1/1/1", region="x"), label="b")), ""),
     "another account": (plan(keep(eks("1/1/1")), create(eks("1/1/1", account="2"), label="b")), ""),
     "another cluster": (plan(keep(eks("1/1/1")), create(eks("1/1/1", cluster="c"), label="b")), ""),
+    "replaced into a cluster of unknown name": (
+        plan(replace(eks("3/6/9"), eks("3/6/9", cluster_name=UNKNOWN), True)),
+        "",
+    ),
     "unknown clusters": (
         plan(*[create(eks("1/1/1", cluster_name=UNKNOWN), label=label) for label in "ab"]),
         "",
@@ -136,6 +140,16 @@ LOSSES = {
         plan(change(eks("1/2/9", "b", **TAGGED), eks("1/1/9", "b")), delete(eks("3/9/9"))),
         "desired-reset capacity-drop",
     ),
+    "a small reset beside a large drop": (
+        plan(
+            change(eks("1/3/9", "b", **TAGGED), eks("1/1/9", "b")),
+            delete(eks("3/10/19")),
+            keep(eks("8/8/8", "c")),
+        ),
+        "desired-reset capacity-drop",
+    ),
+    "grown since a refused apply": (resize("1/12/20", "7/7/20", stored="7/6/20"), "desired-reset"),
+    "a refused desired size is no drift": (resize("3/6/9", "3/4/9", stored="3/2/9"), "scale-down"),
     "a rejection ends it": (
         plan(change(eks("0/0/9"), eks("3/0/9")), delete(eks("3/6/9", "b"))),
         "min-above-desired capacity-gap",

@@ -44,6 +44,8 @@ SCHEDULE = {"type": "aws_autoscaling_schedule", "name": "night"}
 SCHEDULE |= {"min_size": -1, "max_size": -1, "desired_capacity": 2}
 BOTH_MAXIMA = [{"max_node_count": 3, "total_max_node_count": 9}]
 FIXED = {"on": False}
+BACKED = {"resources": [{"autoscaling_groups": [{"name": "workers"}]}]}
+UNREAD = {"ignore_node_count_changes": True}
 
 # Each gives the plan, every finding, and the result of its first group.
 NAIVE_REFUSALS = {
@@ -100,6 +102,17 @@ AUTO_SCALING = {
         "",
         "1/6/12",
     ),
+    "plain and unknown": (update(asg, "1/2/3", "?/2/3", tag=[]), "", None),
+    "units beside nodes": (
+        plan(keep(asg("1/2/3", desired_capacity_type="vcpu")), delete(eks("3/30/90"))),
+        "capacity-drop",
+        "1/2/3",
+    ),
+    "a managed group's scaling group is tagged": (
+        plan(change(eks("1/4/9", **BACKED), eks("1/3/9", **BACKED)), keep(AUTOSCALER_TAG)),
+        "desired-reset",
+        "1/3/9",
+    ),
     "its nodes count beside a managed group's": (
         plan(keep(asg("9/9/9")), delete(eks("3/6/9"))),
         "capacity-gap",
@@ -121,6 +134,11 @@ AKS = {
     "AKS max removed": (update(aks, "0/2/3", "0/2/-"), "autoscaling-invalid", None),
     "AKS empty System pool": (
         plan(create(aks("-/0/-", mode="System", **FIXED))),
+        "autoscaling-invalid",
+        None,
+    ),
+    "AKS System pool from zero": (
+        plan(create(aks("0/0/1", mode="System"))),
         "autoscaling-invalid",
         None,
     ),
@@ -177,6 +195,21 @@ GKE = {
         plan(change(gke_cluster(gke("1/6/9")), gke_cluster(gke("1/5/9")))),
         "desired-reset",
         "1/5/9",
+    ),
+    "GKE leaves a zone": (
+        plan(change(gke("1/2/3", zones=3), gke("1/2/3", zones=2))),
+        "scale-down",
+        "2/4/6",
+    ),
+    "GKE count not read, deleted": (
+        plan(delete(gke("3/0/9", **UNREAD))),
+        "no-nodes-left size-unknown",
+        None,
+    ),
+    "GKE count not read, beside a loss": (
+        plan(keep(gke("0/0/9", **UNREAD)), delete(gke("3/9/9", "b"))),
+        "capacity-drop floor-lost",
+        "0/-/9",
     ),
     "GKE zones from a sibling": (
         plan(create(gke("-/2/-", "new", node_locations=UNKNOWN)), keep(gke("1/1/1", zones=3))),
