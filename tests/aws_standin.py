@@ -100,7 +100,7 @@ class AwsStandin(ThreadingHTTPServer):
         self.most_in_flight = 0
         self._groups = {}
         self._faults = collections.defaultdict(list)
-        self._bad_signatures = []
+        self.bad_signatures = []
         self._in_flight = 0
         self._changed = threading.Condition()
         self._holding = False
@@ -115,7 +115,7 @@ class AwsStandin(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
         self._dead_proxy.close()
-        assert not self._bad_signatures
+        assert not self.bad_signatures
 
     def environment(self):
         """Points every endpoint here, and any other address at a dead proxy."""
@@ -207,7 +207,7 @@ class AwsStandin(ThreadingHTTPServer):
         if claim and not call.caller:
             raise Refusal(403, "InvalidClientTokenId")
         if not claim or not is_signed(request, claim, call.caller, SERVICES[call.action]):
-            self._bad_signatures.append(call)
+            self.bad_signatures.append(call)
             raise Refusal(403, "SignatureDoesNotMatch")
         if call.caller.expires < time.time():
             raise Refusal(403, "ExpiredToken")

@@ -7,6 +7,7 @@ import pytest
 from aws_standin import AwsStandin
 from binary import check, fixture
 from live_plans import KINDS, AutoScalingGroup, Group, plan, rules, unmoved
+from test_pulumi import IGNORED, preview, update
 
 
 @pytest.fixture
@@ -32,6 +33,15 @@ def test_a_real_plan_passes_until_its_group_grows(aws, name):
     assert finding["address"] == entry["address"]
     assert "3 nodes" in finding["message"]
     assert "plan again" in finding["fix"].lower()
+
+
+@pytest.mark.parametrize("desired, expected", [(6, []), (9, ["live-size-moved"])])
+def test_makes_up_for_a_pulumi_preview_without_a_refresh(aws, desired, expected):
+    step = update("3/6/9", "3/6/9", "2/6/12", new_state=IGNORED)
+    outputs = step["oldState"]["outputs"]
+    outputs["arn"] = Group(outputs["nodeGroupName"]).arn
+    aws.put_group(outputs["arn"], (3, desired, 9))
+    assert rules(aws.check(preview(step, refreshed=False))) == expected
 
 
 def test_calls_no_one_without_the_flag(aws):

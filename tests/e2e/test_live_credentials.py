@@ -66,6 +66,14 @@ def test_says_how_to_get_credentials_when_there_are_none(aws):
     assert aws.calls == []
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_wrong_secret_makes_a_signature_that_is_refused(aws, kind):
+    settings = aws.issue().environment() | {"AWS_SECRET_ACCESS_KEY": "another-secret"}
+    [cause] = causes(aws.check(unmoved(aws, kind()), env=settings)).values()
+    assert "SignatureDoesNotMatch" in cause
+    assert aws.bad_signatures.pop().action == kind.action
+
+
 def test_says_that_credentials_have_expired(aws):
     aws.lifetime = -1
     [cause] = causes(aws.check(unmoved(aws, Group()))).values()
