@@ -63,7 +63,7 @@ class Server:
     """
 
     def __init__(self, directory, *flags, env=None, trust=None, listen="127.0.0.1:0", **options):
-        self.directory = Path(directory)
+        self.directory = Path(directory).absolute()
         self.directory.mkdir(parents=True, exist_ok=True)
         self.stdout, self.stderr = self.directory / "stdout", self.directory / "stderr"
         self.ca_file = trust or self.directory / "nodebounds" / "cert.pem"
