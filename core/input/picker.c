@@ -12,7 +12,8 @@ struct frame {
     size_t mark;         /* Of the scratch memory, before the value. */
     struct frame *owner; /* The innermost with a `take`, maybe this one. */
     struct pick pick;    /* Of an owner. */
-    bool unwanted;       /* Its `sift` said so. */
+    uint64_t wanted_keys;
+    bool unwanted; /* Its `sift` said so. */
 };
 
 struct picker {
@@ -136,6 +137,8 @@ static void open_frame(struct picker *picker, const struct shape *shape,
         .mark = mark,
         .owner = shape->take != NULL ? frame : parent->owner,
         .pick = { .value = value },
+        .wanted_keys =
+            shape->any_member != NULL ? EVERY_KEY : shape->named_keys,
     };
 }
 
@@ -202,6 +205,10 @@ static bool add_value(struct picker *picker, enum token token,
     } else if (shape->sift != NULL && token == TOKEN_STRING && !is_element) {
         parent->pick.tag = shape->sift(value->text);
         parent->unwanted = parent->pick.tag == NULL;
+        /* Only this same key again could change that. */
+        if (parent->unwanted)
+            parent->wanted_keys = (uint64_t)1
+                                  << key_class(value->key, value->key_len);
     }
     return true;
 }
@@ -218,7 +225,7 @@ bool picker_feed(struct picker *picker, const char *bytes, size_t len,
 
         if (token == TOKEN_KEY) {
             if (!wants_member(picker))
-                scanner_skip_value(scanner);
+                scanner_skip_value(scanner, picker->top->wanted_keys);
         } else if (token >= TOKEN_OBJECT) {
             ok = add_value(picker, token, err);
         } else if (token == TOKEN_CLOSE) {

@@ -146,9 +146,11 @@ static enum token scan_escape(struct scanner *scanner)
 {
     static const char written[] = "\"\\/bfnrt";
     static const char meant[] = "\"\\/\b\f\n\r\t";
-    const char *found = memchr(written, *scanner->next, sizeof written - 1);
+    const char *found = written;
 
-    if (found != NULL) {
+    while (*found != '\0' && *found != *scanner->next)
+        found++;
+    if (*found != '\0') {
         keep_text(scanner, meant + (found - written), 1);
         scanner->state = IN_STRING;
     } else if (*scanner->next == 'u') {
@@ -352,6 +354,25 @@ static enum token scan(struct scanner *scanner)
     }
 }
 
+/* Saves a turn of the loop between the members of a compact object. */
+static inline enum token scan_member(struct scanner *scanner)
+{
+    const char *next = scanner->next;
+
+    if (scanner->end - next < 2)
+        return scan(scanner);
+    if (scanner->state == EXPECT_COLON && next[0] == ':' && next[1] > ' ') {
+        scanner->next++;
+        return scan_value(scanner);
+    }
+    if (scanner->state == EXPECT_SEPARATOR && next[0] == ',' &&
+        next[1] == '"') {
+        scanner->next++;
+        return open_string(scanner, scanner->closers[scanner->depth] == '}');
+    }
+    return scan(scanner);
+}
+
 enum token scanner_next(struct scanner *scanner)
 {
     enum token token = TOKEN_NONE;
@@ -361,7 +382,7 @@ enum token scanner_next(struct scanner *scanner)
             skim(scanner);
         if (scanner->next == scanner->end || scanner->state == COMPLETE)
             break;
-        token = scan(scanner);
+        token = scan_member(scanner);
     }
     return token;
 }

@@ -14,6 +14,9 @@
 #define SCANNER_MAX_DEPTH 512
 #define SCANNER_MAX_TEXT (64 * KIB)
 
+#define KEY_CLASSES 64
+#define EVERY_KEY UINT64_MAX
+
 enum token {
     TOKEN_NONE, /* The piece is used up, or the document is complete. */
     TOKEN_MALFORMED,
@@ -63,6 +66,7 @@ struct scanner {
     size_t depth;
     bool skipping;
     size_t skip_depth; /* Skipping ends with a value at this depth. */
+    uint64_t wanted_keys;
     bool in_key;
     struct buffer partial; /* A token with escapes, or in several pieces. */
     const char *literal;   /* What remains of true, false or null. */
@@ -85,9 +89,23 @@ static inline void scanner_feed(struct scanner *scanner, const char *bytes,
 /* Do not call it again after a fault. */
 enum token scanner_next(struct scanner *scanner);
 
-/* After TOKEN_KEY: validates its value, but gives no tokens for it. */
-static inline void scanner_skip_value(struct scanner *scanner)
+/* Sorts keys into KEY_CLASSES, so that a set of them fits in one word. */
+static inline unsigned key_class(const char *key, size_t len)
 {
+    return len == 0 ? 0
+                    : (unsigned)(len * 7 + (unsigned char)key[0] +
+                                 (size_t)(unsigned char)key[len - 1] * 3) %
+                          KEY_CLASSES;
+}
+
+/*
+ * After TOKEN_KEY: validates its value, but gives no tokens for it. It may do
+ * the same with the members after it whose class is not in `wanted_keys`.
+ */
+static inline void scanner_skip_value(struct scanner *scanner,
+                                      uint64_t wanted_keys)
+{
+    scanner->wanted_keys = wanted_keys;
     scanner->skipping = true;
     scanner->skip_depth = scanner->depth;
 }
@@ -95,6 +113,7 @@ static inline void scanner_skip_value(struct scanner *scanner)
 /* Likewise for the rest of the open container, its TOKEN_CLOSE included. */
 static inline void scanner_skip_container(struct scanner *scanner)
 {
+    scanner->wanted_keys = EVERY_KEY;
     scanner->skipping = true;
     scanner->skip_depth = scanner->depth - 1;
 }

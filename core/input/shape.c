@@ -17,7 +17,7 @@ static void add_member(struct arena *arena, struct shape *shape,
                        const char *key, const char *name, struct shape *child)
 {
     struct shape_member *member = arena_alloc(arena, sizeof *member);
-    size_t bucket = shape_bucket(key, strlen(key));
+    unsigned bucket = key_class(key, strlen(key));
 
     *member = (struct shape_member){ .key = key,
                                      .name = name,
@@ -26,6 +26,7 @@ static void add_member(struct arena *arena, struct shape *shape,
                                      .shape = child,
                                      .next = shape->buckets[bucket] };
     shape->buckets[bucket] = member;
+    shape->named_keys |= (uint64_t)1 << bucket;
 }
 
 void shape_link(struct arena *arena, struct shape *shape, const char *key,
@@ -68,7 +69,7 @@ static struct shape *add_path(struct arena *arena, struct shape *shape,
                               const char *path, enum path_style style)
 {
     for (;;) {
-        size_t len = path_step(path);
+        size_t len = strcspn(path, ".");
 
         shape = add_step(arena, shape, arena_text(arena, path, len), style);
         shape->essential |= style == PATH_ESSENTIAL;

@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "core/input/scanner.h"
 #include "core/input/value.h"
 
 /* A finished value, lent to its shape's `take`. */
@@ -29,10 +30,9 @@ struct shape_member {
     struct shape_member *next;
 };
 
-#define SHAPE_BUCKETS 32
-
 struct shape {
-    struct shape_member *buckets[SHAPE_BUCKETS];
+    struct shape_member *buckets[KEY_CLASSES];
+    uint64_t named_keys;      /* The classes that have a member. */
     struct shape *any_member; /* For the keys that are not named. */
     struct shape *element;    /* Without it, elements have this same shape. */
 
@@ -76,18 +76,10 @@ struct shape *shape_add_camel_case(struct arena *arena, struct shape *shape,
 void shape_link(struct arena *arena, struct shape *shape, const char *key,
                 struct shape *member);
 
-static inline size_t shape_bucket(const char *key, size_t len)
-{
-    return len == 0 ? 0
-                    : (len * 7 + (unsigned char)key[0] +
-                       (size_t)(unsigned char)key[len - 1] * 3) %
-                          SHAPE_BUCKETS;
-}
-
 static inline const struct shape_member *shape_find(const struct shape *shape,
                                                     const char *key, size_t len)
 {
-    const struct shape_member *member = shape->buckets[shape_bucket(key, len)];
+    const struct shape_member *member = shape->buckets[key_class(key, len)];
 
     while (member != NULL &&
            (member->len != len || memcmp(member->key, key, len) != 0))

@@ -4,8 +4,8 @@
 
 #include "core/input/bytes.h"
 
-/* Enough to read "false" and the byte after it without looking at the end. */
-#define LOOKAHEAD 8
+/* Enough for a vector and the bytes after it, without looking at the end. */
+#define LOOKAHEAD (VECTOR_BYTES + 8)
 
 /* Past a number that is only digits, or NULL. */
 static const char *past_integer(const char *next, const char *limit)
@@ -16,6 +16,40 @@ static const char *past_integer(const char *next, const char *limit)
     }
     return is_digit(*next) || *next == '.' || (*next | 0x20) == 'e' ? NULL
                                                                     : next;
+}
+
+static bool is_short_escape(char byte)
+{
+    return byte == '"' || byte == 'n' || byte == '\\' || byte == 't' ||
+           byte == 'r';
+}
+
+/* The string's closing quote, or else the first byte that needs more care. */
+static inline const char *skip_string(const char *next, const char *limit)
+{
+    next = skip_plain_near(next, limit);
+    while (*next != '"' && next < limit && *next == '\\' &&
+           is_short_escape(next[1]))
+        next = skip_plain_near(next + 2, limit);
+    return next;
+}
+
+/* After a comma: past a key that no one wants, or NULL. */
+static inline const char *past_unwanted_key(const struct scanner *scanner,
+                                            const char *next, const char *limit)
+{
+    if (*next != '"')
+        next = skip_space(next, limit);
+    if (next >= limit || *next != '"')
+        return NULL;
+
+    const char *key = next + 1;
+    next = skip_plain_near(key, limit);
+    return *next == '"' && !(scanner->wanted_keys >>
+                                 key_class(key, (size_t)(next - key)) &
+                             1)
+               ? next + 1
+               : NULL;
 }
 
 /*
@@ -54,7 +88,7 @@ key:
         next = skip_space(next, limit);
     if (next >= limit || *next != '"')
         goto out;
-    next = skip_plain(next + 1, limit);
+    next = skip_plain_near(next + 1, limit);
     if (*next != '"') {
         scanner->in_key = true;
         state = IN_STRING;
@@ -73,7 +107,7 @@ value:
     if (next >= limit)
         goto out;
     if (*next == '"') {
-        next = skip_plain(next + 1, limit);
+        next = skip_string(next + 1, limit);
         if (*next != '"') {
             scanner->in_key = false;
             state = IN_STRING;
@@ -117,6 +151,15 @@ value:
 separator:
     state = EXPECT_SEPARATOR;
     if (closer == outermost) {
+        const char *past =
+            scanner->wanted_keys != EVERY_KEY && next < limit && *next == ','
+                ? past_unwanted_key(scanner, next + 1, limit)
+                : NULL;
+
+        if (past != NULL) {
+            next = past;
+            goto colon;
+        }
         scanner->skipping = false;
         goto out;
     }

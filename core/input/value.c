@@ -17,17 +17,35 @@ struct value *value_member(const struct value *object, const char *key,
     return NULL;
 }
 
+struct value *value_step(const struct value *object, const char **path)
+{
+    if (!value_is(object, VALUE_OBJECT))
+        return NULL;
+    for (struct value *each = object->first; each; each = each->next) {
+        const char *key = each->key;
+        const char *rest = *path;
+
+        while (*key == *rest && *key != '\0') {
+            key++;
+            rest++;
+        }
+        if (*key == '\0' && (*rest == '.' || *rest == '\0')) {
+            *path = rest + (*rest == '.');
+            return each;
+        }
+    }
+    return NULL;
+}
+
 struct value *value_get(const struct value *value, const char *path)
 {
     for (;;) {
-        size_t len = path_step(path);
-        struct value *member = value_member(
-            value_is(value, VALUE_ARRAY) ? value->first : value, path, len);
+        struct value *member = value_step(
+            value_is(value, VALUE_ARRAY) ? value->first : value, &path);
 
-        if (member == NULL || path[len] == '\0')
+        if (member == NULL || *path == '\0')
             return member;
         value = member;
-        path += len + 1;
     }
 }
 

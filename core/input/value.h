@@ -63,15 +63,8 @@ struct value *value_member(const struct value *object, const char *key,
  */
 struct value *value_get(const struct value *value, const char *path);
 
-/* The length of a path's first key. */
-static inline size_t path_step(const char *path)
-{
-    size_t len = 0;
-
-    while (path[len] != '\0' && path[len] != '.')
-        len++;
-    return len;
-}
+/* The member that has the first key of *path, which it moves to the next. */
+struct value *value_step(const struct value *object, const char **path);
 
 /* Whether `text` is a whole number from 0 to INT32_MAX, as 7, 7.0 or 0.7e1. */
 bool whole_number_parse(const char *text, int32_t *number);

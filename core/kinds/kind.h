@@ -75,6 +75,7 @@ extern const size_t kind_count;
 struct known_type {
     const struct kind *kind;
     const struct resource_type *type;
+    size_t terraform_len;
 };
 
 /* NULL for a type that no kind reads. */

@@ -24,15 +24,18 @@ static void list_types(void)
         known_types = xrealloc(known_types, total * sizeof *known_types);
         for (size_t j = 0; j < kind->type_count; j++)
             known_types[known_type_count++] =
-                (struct known_type){ kind, &kind->types[j] };
+                (struct known_type){ kind, &kind->types[j],
+                                     strlen(kind->types[j].terraform) };
     }
 }
 
 const struct known_type *kind_of_terraform_type(const char *name)
 {
+    size_t len = strlen(name);
     pthread_once(&listed, list_types);
     for (size_t i = 0; i < known_type_count; i++) {
-        if (strcmp(known_types[i].type->terraform, name) == 0)
+        if (known_types[i].terraform_len == len &&
+            memcmp(known_types[i].type->terraform, name, len) == 0)
             return &known_types[i];
     }
     return NULL;

@@ -18,14 +18,9 @@ static const struct value *descend(const struct value *value, const char *path)
             value = value->first;
         if (value == NULL || covers_contents(value))
             return value;
-        if (value_first(value) == NULL)
-            return NULL;
-
-        size_t len = path_step(path);
-        value = value_member(value, path, len);
-        if (path[len] == '\0')
+        value = value_step(value, &path);
+        if (*path == '\0')
             break;
-        path += len + 1;
     }
     return value;
 }
