@@ -116,6 +116,22 @@ size_t connections_count(struct connections *connections)
     return count;
 }
 
+bool connections_reserve(struct connections *connections)
+{
+    pthread_mutex_lock(&connections->lock);
+    bool has_room = connections->count < connections->limits.count;
+    connections->count += has_room;
+    pthread_mutex_unlock(&connections->lock);
+    return has_room;
+}
+
+void connections_unreserve(struct connections *connections)
+{
+    pthread_mutex_lock(&connections->lock);
+    connections->count--;
+    pthread_mutex_unlock(&connections->lock);
+}
+
 struct connection *connection_open(struct connections *connections, int socket)
 {
     struct connection *connection = xcalloc(1, sizeof *connection);
@@ -126,7 +142,6 @@ struct connection *connection_open(struct connections *connections, int socket)
 
     pthread_mutex_lock(&connections->lock);
     LIST_INSERT_HEAD(&connections->open, connection, link);
-    connections->count++;
     pthread_mutex_unlock(&connections->lock);
     return connection;
 }

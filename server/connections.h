@@ -27,7 +27,14 @@ void connections_free(struct connections *connections);
 
 size_t connections_count(struct connections *connections);
 
-/* `socket` stays the caller's, and open until connection_close() returns. */
+/* Takes a place for a connection that is yet to open. False at the cap. */
+MUST_USE bool connections_reserve(struct connections *connections);
+void connections_unreserve(struct connections *connections);
+
+/*
+ * Fills a reserved place, which closing gives back. `socket` stays the
+ * caller's, and open until connection_close() returns.
+ */
 struct connection *connection_open(struct connections *connections, int socket);
 void connection_close(struct connection *connection);
 

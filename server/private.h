@@ -11,11 +11,13 @@
 /* How much of a streamed answer is made at a time. */
 #define ANSWER_BLOCK_BYTES (32 * KIB)
 
+struct acceptor;
 struct traffic;
 
 struct server {
     struct server_options options;
     struct MHD_Daemon *daemon;
+    struct acceptor *acceptor;
     struct connections *connections;
     struct traffic *traffic;
     _Atomic enum server_phase phase;

@@ -1,12 +1,14 @@
 #include "server/server.h"
 
 #include <gnutls/abstract.h>
+#include <limits.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "server/acceptor.h"
 #include "server/private.h"
 
 /* Half is for reading, which holds a whole TLS record. More buys nothing. */
@@ -94,16 +96,12 @@ static int no_certificate(gnutls_session_t session,
 static struct MHD_Daemon *start_daemon(struct server *server)
 {
     const struct server_options *options = &server->options;
-    const size_t connections = options->limits.count;
     const bool tls = options->certificates != NULL;
     struct MHD_OptionItem numbers[] = {
-        { MHD_OPTION_LISTEN_SOCKET, options->socket, NULL },
-        { MHD_OPTION_THREAD_POOL_SIZE,
-          (intptr_t)(options->threads < connections ? options->threads
-                                                    : connections),
-          NULL },
+        { MHD_OPTION_THREAD_POOL_SIZE, (intptr_t)options->threads, NULL },
         { MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK_BYTES, NULL },
-        { MHD_OPTION_CONNECTION_LIMIT, (intptr_t)connections, NULL },
+        /* The acceptor has the cap, and makes clients wait, not hang up. */
+        { MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL },
         { MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY_BYTES, NULL },
         { MHD_OPTION_CONNECTION_TIMEOUT, options->limits.idle_ms / 1000, NULL },
         { MHD_OPTION_END, 0, NULL },
@@ -112,7 +110,7 @@ static struct MHD_Daemon *start_daemon(struct server *server)
     /* clang-format off */
     return MHD_start_daemon(
         MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME |
-            (tls ? MHD_USE_TLS : 0),
+            MHD_USE_NO_LISTEN_SOCKET | (tls ? MHD_USE_TLS : 0),
         0, NULL, NULL, dispatch_request, server,
         MHD_OPTION_ARRAY, numbers,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
@@ -125,6 +123,19 @@ static struct MHD_Daemon *start_daemon(struct server *server)
     /* clang-format on */
 }
 
+static bool start(struct server *server, struct error *err)
+{
+    server->connections = connections_new(&server->options.limits, err);
+    if (server->connections == NULL)
+        return false;
+    server->daemon = start_daemon(server);
+    if (server->daemon == NULL)
+        return error_errno(err, "cannot start the HTTP server");
+    server->acceptor = acceptor_new(server->options.socket, server->daemon,
+                                    server->connections, err);
+    return server->acceptor != NULL;
+}
+
 struct server *server_start(const struct server_options *options,
                             struct error *err)
 {
@@ -132,15 +143,8 @@ struct server *server_start(const struct server_options *options,
 
     server->options = *options;
     server->traffic = traffic_new(options->route_count);
-    server->connections = connections_new(&options->limits, err);
-    if (server->connections == NULL) {
-        close(options->socket);
-    } else {
-        server->daemon = start_daemon(server);
-        if (server->daemon != NULL)
-            return server;
-        error_errno(err, "cannot start the HTTP server");
-    }
+    if (start(server, err))
+        return server;
     server_stop(server);
     return NULL;
 }
@@ -149,6 +153,8 @@ void server_stop(struct server *server)
 {
     if (server == NULL)
         return;
+    acceptor_free(server->acceptor);
+    close(server->options.socket);
     if (server->daemon != NULL)
         MHD_stop_daemon(server->daemon);
     connections_free(server->connections);

@@ -5,6 +5,7 @@ import resource
 import select
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -154,6 +155,19 @@ def test_headers_and_handshakes_have_a_deadline(start):
                 slow.sendall(b"x")
                 select.select([], [], [], 0.1)
         assert is_closed(silent)
+
+
+def test_a_stalled_handshake_keeps_no_thread_running(start):
+    server = start("--idle-timeout", 3600)
+
+    def all_asleep():
+        stats = Path(f"/proc/{server.process.pid}/task").glob("*/stat")
+        return all(stat.read_text().split()[2] == "S" for stat in stats)
+
+    with socket.create_connection(("127.0.0.1", server.port)) as stalled:
+        stalled.sendall(b"\x16\x03\x01")
+        wait_for(lambda: server.metrics()["nodebounds_http_connections"] == 2, "the connection")
+        wait_for(all_asleep, "every thread to sleep")
 
 
 def test_idle_connections_make_way_at_the_cap(start):
