@@ -62,18 +62,32 @@ static bool replace(struct secrets *secrets, const char *text,
     return true;
 }
 
+static bool check_file(const char *path, const struct buffer *file,
+                       struct error *err)
+{
+    /* Cut at its first NUL, a binary key could be one byte long. */
+    if (strlen(buffer_text(file)) != file->len)
+        return error_set(
+            err, ERROR_UNREADABLE,
+            "%s is not text: make a secret with `openssl rand -hex 32`", path);
+    /* Taken as it stands, a comment would be a secret that is easy to guess. */
+    for (struct line line = { buffer_text(file), 0 }; next_line(&line);) {
+        if (line.bytes[strspn(line.bytes, BLANKS)] == '#')
+            return error_set(err, ERROR_UNREADABLE,
+                             "%s has a line that starts with #: it takes one "
+                             "secret a line, and no comments",
+                             path);
+    }
+    return true;
+}
+
 bool secrets_reload(struct secrets *secrets, struct error *err)
 {
     struct buffer file = { 0 };
-    bool ok = file_read_text(secrets->path, MAX_FILE_BYTES, &file, err);
+    bool ok = file_read_text(secrets->path, MAX_FILE_BYTES, &file, err) &&
+              check_file(secrets->path, &file, err) &&
+              replace(secrets, buffer_text(&file), secrets->path, err);
 
-    /* Cut at its first NUL, a binary key could be one byte long. */
-    if (ok && strlen(buffer_text(&file)) != file.len)
-        ok = error_set(err, ERROR_UNREADABLE,
-                       "%s is not text: make a secret with "
-                       "`openssl rand -hex 32`",
-                       secrets->path);
-    ok = ok && replace(secrets, buffer_text(&file), secrets->path, err);
     forget(buffer_release(&file));
     return ok;
 }

@@ -81,6 +81,8 @@ def test_off_loopback_checks_need_a_token_or_anonymous(start):
         (["--tls-cert", "empty", "--tls-key", "empty", "--plain-http"], {}, "not both"),
         (["--token-file", "missing"], {}, "missing: No such file"),
         (["--hmac-key-file", "empty"], {}, "empty holds no secret"),
+        (["--token-file", "commented"], {}, "no comments"),
+        (["--hmac-key-file", "binary"], {}, "binary is not text"),
         ([], {"NODEBOUNDS_TOKEN": ""}, "NODEBOUNDS_TOKEN holds no secret"),
         (["--tfc-host", "https://tfe.invalid"], {}, "HOST or HOST:PORT"),
         (["--ca-file", "missing"], {}, "missing: No such file"),
@@ -93,6 +95,8 @@ def test_off_loopback_checks_need_a_token_or_anonymous(start):
 )
 def test_a_wrong_setting_stops_it_with_the_cause(tmp_path, flags, env, cause):
     (tmp_path / "empty").touch()
+    (tmp_path / "commented").write_text("word\n# Retired:\n")
+    (tmp_path / "binary").write_bytes(b"key\0key")
     settings = {"XDG_STATE_HOME": str(tmp_path), "NODEBOUNDS_LISTEN": "127.0.0.1:0"} | env
     done = run("serve", *flags, env=settings, cwd=tmp_path)
     assert done.returncode == 2 and cause in done.stderr.decode()
