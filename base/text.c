@@ -71,6 +71,17 @@ bool character_is_visible(uint32_t character)
     return true;
 }
 
+bool text_is_printable(const char *text)
+{
+    while (*text != '\0') {
+        uint32_t character = utf8_next(&text);
+
+        if (!character_is_visible(character) || character == REPLACEMENT_CHARACTER)
+            return false;
+    }
+    return true;
+}
+
 void text_add_visible(struct buffer *out, const char *text)
 {
     while (*text != '\0') {

@@ -26,6 +26,9 @@ size_t utf8_cut(const char *text, size_t max_bytes);
 /* False for what moves a cursor, ends a line, hides or reorders text. */
 bool character_is_visible(uint32_t character);
 
+/* Whether it is valid UTF-8 whose every character is visible. */
+bool text_is_printable(const char *text);
+
 /*
  * Adds `text` as one line of valid UTF-8 that cannot steer a terminal or close
  * a code fence: invisible characters and repeated backticks become \uXXXX.

@@ -72,20 +72,6 @@ static bool read_node_group(const char *text, struct aws_group *group)
            consists_of(text, ALPHANUMERIC "-");
 }
 
-static bool is_auto_scaling_name(const char *name)
-{
-    if (*name == '\0')
-        return false;
-    while (*name != '\0') {
-        uint32_t character = utf8_next(&name);
-
-        if (!character_is_visible(character) ||
-            character == REPLACEMENT_CHARACTER)
-            return false;
-    }
-    return true;
-}
-
 /* "autoScalingGroup:ID:autoScalingGroupName/NAME" */
 static bool read_auto_scaling_group(const char *text, struct aws_group *group)
 {
@@ -96,7 +82,7 @@ static bool read_auto_scaling_group(const char *text, struct aws_group *group)
            consists_of(id, ALPHANUMERIC "-") &&
            skip(&text, "autoScalingGroupName/") &&
            take(&text, '\0', group->name, sizeof group->name) &&
-           is_auto_scaling_name(group->name);
+           group->name[0] != '\0' && text_is_printable(group->name);
 }
 
 bool aws_group_from_arn(struct aws_group *group, enum aws_service service,

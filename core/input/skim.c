@@ -57,7 +57,7 @@ static inline const char *past_unwanted_key(const struct scanner *scanner,
  * and not cases, so that each has branches of its own for the processor to
  * predict: the shape of a plan repeats.
  */
-void skim(struct scanner *scanner)
+__attribute__((noinline)) void skim(struct scanner *scanner)
 {
     if (scanner->end - scanner->next <= LOOKAHEAD)
         return;

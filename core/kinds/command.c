@@ -16,16 +16,7 @@ void command_add(struct command *command, const char *words)
  */
 static bool is_safe(const char *name)
 {
-    if (name[0] == '-' || strstr(name, "://") != NULL || strchr(name, '`'))
-        return false;
-    while (*name != '\0') {
-        uint32_t character = utf8_next(&name);
-
-        if (!character_is_visible(character) ||
-            character == REPLACEMENT_CHARACTER)
-            return false;
-    }
-    return true;
+    return name[0] != '-' && strstr(name, "://") == NULL && strchr(name, '`') == NULL && text_is_printable(name);
 }
 
 static void add_quoted(struct buffer *out, const char *name)

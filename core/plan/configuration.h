@@ -64,7 +64,7 @@ struct configuration {
     struct buffer key;
     struct module *root;
     struct list open_modules; /* NULL for one with nothing to keep so far. */
-    size_t constant_bytes;
+    size_t constant_bytes, variable_bytes; /* Each is capped. */
 };
 
 /* The hooks take a `struct intake` as their context. */

@@ -137,7 +137,7 @@ struct node_group {
     /* Left by one rule for the next. */
     bool refused : 1;
     bool loss_reported : 1;
-    bool moved_reported : 1;
+    bool live_reported : 1;
 };
 
 const char *action_name(enum action action);

@@ -45,7 +45,8 @@ struct plan {
     struct list clusters;
     struct list acknowledgements;
 
-    bool is_pulumi;
+    bool keeps_arns; /* Set it before reading, for live look-ups. */
+bool is_pulumi;
     bool unrefreshed; /* Only a preview tells. */
     bool destroys;    /* It was made with -destroy. */
     bool errored;

@@ -19,7 +19,7 @@ static void check_moved(struct judge *judge, struct node_group *group)
         capacity_lost_live(group) - capacity_lost_as_planned(group) >
             judge_setting(judge, SETTING_LIVE_TOLERANCE_NODES)) {
         report_group(judge, group);
-        group->moved_reported = true;
+        group->live_reported = true;
     }
 }
 
@@ -76,8 +76,10 @@ const struct rule rule_live_size_moved = {
 
 static void check_unavailable(struct judge *judge, struct node_group *group)
 {
-    if (group->live != NULL && group_live(group) == NULL)
-        report_group(judge, group);
+    if (group->live != NULL && group_live(group) == NULL) {
+report_group(judge, group);
+group->live_reported = true;
+}
 }
 
 static void describe_unavailable(struct advice *advice)
@@ -87,8 +89,7 @@ static void describe_unavailable(struct advice *advice)
     say(&advice->message, "The group's live size could not be read: %s.",
         group->live->query->cause);
     say(&advice->fix,
-        "Check that nodebounds has AWS credentials for the group's account "
-        "that allow %s, then try again.",
+        "Check again once that is mended. The look-up needs %s in the group's account.",
         group->kind->live_permission);
 }
 
@@ -106,7 +107,7 @@ const struct rule rule_live_unavailable = {
 
 static void check_reverted(struct judge *judge, struct node_group *group)
 {
-    if (group->action == ACTION_UPDATE && !group->moved_reported &&
+    if (group->action == ACTION_UPDATE && !group->live_reported &&
         (group_reverts_bounds(group) || group_reverts(group, SLOT_DESIRED)))
         report_group(judge, group);
 }

@@ -101,7 +101,7 @@ const struct rule rule_resize_after_roll = {
 
 static void check_resent(struct judge *judge, struct node_group *group)
 {
-    if (group->prediction.resends_desired && !group->moved_reported &&
+    if (group->prediction.resends_desired && !group->live_reported &&
         !group->prediction.undecided)
         report_group(judge, group)->routine = is_stale(judge, group);
 }

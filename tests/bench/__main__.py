@@ -1,0 +1,140 @@
+"""Measures nodebounds beside OPA and conftest in one run, and prints tables in Markdown."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from bench import chart, servers
+from bench.grow import write_plan
+from bench.usage import POLICY, TOOLS, measure
+from binary import BINARY, ROOT
+
+MEGABYTES = [0.1, 1, 10, 100]
+LEAST_CPU_RATIO = {"typical": 50, "dense": 30}
+GROUP_POLICY = {
+    "floors": [{"address": "*general*", "cluster": "prod-*", "nodes": 1}],
+    "ceilings": [{"nodes": 100}],
+    "waivers": [{"rule": "stale-plan", "address": "*0.aws*", "reason": "Measuring"}],
+}
+
+
+def check(plan, *flags):
+    return [BINARY, "check", "--format", "json", *flags, plan]
+
+
+def commands(plan):
+    """Each tool's command, and how many runs to take the median of."""
+    opa = [TOOLS / "opa", "eval", "--data", POLICY, "--input", plan, "data.main.deny"]
+    return {
+        "nodebounds": (check(plan), 9),
+        "opa eval": (opa, 3),
+        "conftest": ([TOOLS / "conftest", "test", "--policy", POLICY, plan], 1),
+    }
+
+
+def table(*rows):
+    heading, *body = rows
+    print()
+    for row in heading, ["---"] * len(heading), *body:
+        print("| " + " | ".join(row) + " |", flush=True)
+
+
+def compare_commands(plan):
+    rows, targets, largest = [], [], {}
+    for mix, least in LEAST_CPU_RATIO.items():
+        for megabytes in MEGABYTES:
+            groups = write_plan(plan, mix, megabytes)
+            report = json.loads(subprocess.check_output(check(plan)))
+            assert report["summary"]["groups"] == groups
+            used = {tool: measure(*command) for tool, command in commands(plan).items()}
+            ours = used["nodebounds"]
+            rows.append(
+                [f"{mix}, {megabytes:g} MB", str(groups)]
+                + [f"{u.cpu:.3f} / {u.wall:.3f} / {u.megabytes:.0f}" for u in used.values()]
+                + [f"{used[tool].cpu / ours.cpu:.0f}" for tool in ("opa eval", "conftest")]
+            )
+        largest[f"{mix} {megabytes} MB"] = used
+        ratio = used["opa eval"].cpu / ours.cpu
+        targets.append((f"`opa eval`'s CPU over ours, {mix} 100 MB", ratio, ">=", least))
+        targets.append((f"Peak MB, {mix} 100 MB", ours.megabytes, "<", 32))
+    print("\nEach tool's CPU seconds / wall seconds / peak MB, then its CPU over ours:")
+    table(["Plan", "Groups", *used, "opa ratio", "conftest ratio"], *rows)
+    chart.draw(largest, ROOT / "build" / "performance.svg")
+    return targets
+
+
+def grow_bulk(plan):
+    """One group, and ever more bytes of other resources."""
+    write_plan(plan, "groups", copies=1)
+    head, tail = plan.read_text().split('"resource_changes":[')
+    other = {"address": "aws_s3_object.x", "type": "aws_s3_object", "change": {"after": "x" * 900}}
+    megabyte = (json.dumps(other) + ",") * 1000
+    peaks = []
+    for megabytes in 1, 1050:
+        with plan.open("w") as out:
+            out.writelines([head, '"resource_changes":[', *[megabyte] * megabytes, tail])
+        peaks.append(measure(check(plan), 3).megabytes)
+    return [("MB added by 1 GB that is no node group", peaks[1] - peaks[0], "<", 1)]
+
+
+def grow_groups(plan):
+    policy = plan.with_name("policy.json")
+    policy.write_text(json.dumps(GROUP_POLICY))
+    seconds = []
+    for groups in 1_000, 10_000, 100_000:
+        write_plan(plan, "groups", copies=groups, lean=True)
+        seconds.append(measure(check(plan, "--policy", policy), 5).cpu)
+    return [
+        ("CPU for 10,000 groups over 1,000", seconds[1] / seconds[0], "<=", 12),
+        ("CPU for 100,000 groups over 10,000", seconds[2] / seconds[1], "<=", 12),
+    ]
+
+
+def compare_servers(plan):
+    write_plan(plan, "typical", 1)
+    loads = servers.compare(plan, plan.parent)
+    rows = [[name, f"{load.per_second:.0f}", f"{load.cpu_ms:.2f}"] for name, load in loads.items()]
+    table(["Server, typical 1 MB over TLS", "Requests a second", "CPU ms a request"], *rows)
+    ours, opa, discard = loads.values()
+    write_plan(plan, "typical", 10)
+    peak, share = servers.upload_at_once(plan, plan.parent)
+    return [
+        ("Requests a second over the OPA server's", ours.per_second / opa.per_second, ">=", 20),
+        ("CPU a request over the discarding server's", ours.cpu_ms / discard.cpu_ms, "<=", 2),
+        ("Peak MB, 64 uploads of 10 MB at once", peak, "<", 100),
+        ("Share of that work on the busiest thread", share, "<", 0.75),
+    ]
+
+
+PARTS = {
+    "commands": compare_commands,
+    "bulk": grow_bulk,
+    "groups": grow_groups,
+    "servers": compare_servers,
+}
+
+
+def holds(value, relation, bound):
+    return {"<": value < bound, "<=": value <= bound, ">=": value >= bound}[relation]
+
+
+def main():
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{os.cpu_count()} cores, {processor[1] if processor else os.uname().machine}")
+    with tempfile.TemporaryDirectory() as directory:
+        plan = Path(directory, "plan.json")
+        targets = [target for part in sys.argv[1:] or PARTS for target in PARTS[part](plan)]
+    rows = [
+        [name, f"{value:.2f}", f"{relation} {bound}", "yes" if holds(value, relation, bound) else "NO"]
+        for name, value, relation, bound in targets
+    ]
+    table(["Measure", "Result", "Target", "Met"], *rows)
+    return int(any(row[-1] == "NO" for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,42 @@
+"""What a process costs."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+TOOLS = Path(os.environ["NODEBOUNDS_TOOLS"]) / "bench" / "bin"
+POLICY = Path(__file__).with_name("sizes.rego")
+
+
+class Usage(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def run_once(command):
+    # A child of Python would count Python's memory as its own peak, so GNU time starts it.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
+        start = time.perf_counter()
+        with subprocess.Popen(timed, stdout=subprocess.DEVNULL) as process:
+            _, status, used = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        wall = time.perf_counter() - start
+        assert process.returncode == 0, f"{command} exited with {process.returncode}"
+        return Usage(used.ru_utime + used.ru_stime, wall, int(peak.read()) * 1024 / 1e6)
+
+
+def measure(command, runs):
+    """The median of each figure."""
+    return Usage(*map(statistics.median, zip(*(run_once(command) for _ in range(runs)))))
+
+
+def cpu_in(directory):
+    """The seconds that the process or thread with this directory in /proc has used."""
+    fields = Path(directory, "stat").read_text().rsplit(")", 1)[1].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
