@@ -76,7 +76,8 @@ bool text_is_printable(const char *text)
     while (*text != '\0') {
         uint32_t character = utf8_next(&text);
 
-        if (!character_is_visible(character) || character == REPLACEMENT_CHARACTER)
+        if (!character_is_visible(character) ||
+            character == REPLACEMENT_CHARACTER)
             return false;
     }
     return true;

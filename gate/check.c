@@ -31,7 +31,7 @@ struct check *check_new(struct gate *gate, const char *workspace)
     check->gate = gate;
     check->workspace = workspace != NULL ? xstrdup(workspace) : NULL;
     check->plan.keeps_arns = gate->live != NULL;
-check->reader = plan_reader_new(&check->plan);
+    check->reader = plan_reader_new(&check->plan);
     return check;
 }
 

@@ -31,51 +31,38 @@ static inline bool is_plain(char byte)
 }
 
 /* A bit for each of the next VECTOR_BYTES that is not plain. */
-#if VECTOR_SCAN
 static inline unsigned find_stops(const char *next)
 {
+#if VECTOR_SCAN
     __m128i bytes = _mm_loadu_si128((const void *)next);
-    /* Swaps quote and space, so one signed comparison finds all but a
-     * backslash. */
+    /* With quote and space swapped, all but a backslash are below a space + 1.
+     */
     __m128i swapped = _mm_xor_si128(bytes, _mm_set1_epi8('"' ^ ' '));
 
     return (unsigned)_mm_movemask_epi8(
-        _mm_or_si128(_mm_cmplt_epi8(swapped, _mm_set1_epi8(' ' + 1)),
+        _mm_or_si128(_mm_subs_epi8(swapped, _mm_set1_epi8(' ' + 1)),
                      _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
-}
+#else
+    unsigned stops = 0;
+
+    for (unsigned i = 0; i < VECTOR_BYTES; i++)
+        stops |= (unsigned)!is_plain(next[i]) << i;
+    return stops;
 #endif
+}
 
 /* The first byte from `next` on that is not plain, or `end`. */
 static inline const char *skip_plain(const char *next, const char *end)
 {
-#if VECTOR_SCAN
     for (; end - next >= VECTOR_BYTES; next += VECTOR_BYTES) {
         unsigned stops = find_stops(next);
 
         if (stops != 0)
             return next + (unsigned)__builtin_ctz(stops);
     }
-#endif
     while (next < end && is_plain(*next))
         next++;
     return next;
-}
-
-/* The same with fewer checks: it may read and go VECTOR_BYTES too far. */
-static inline const char *skip_plain_near(const char *next, const char *limit)
-{
-#if VECTOR_SCAN
-    do {
-        unsigned stops = find_stops(next);
-
-        if (__builtin_expect(stops != 0, 1))
-            return next + (unsigned)__builtin_ctz(stops);
-        next += VECTOR_BYTES;
-    } while (next < limit);
-    return next;
-#else
-    return skip_plain(next, limit);
-#endif
 }
 
 static inline const char *skip_space(const char *next, const char *end)

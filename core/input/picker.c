@@ -219,7 +219,7 @@ bool picker_feed(struct picker *picker, const char *bytes, size_t len,
     struct scanner *scanner = &picker->scanner;
     bool ok = true;
 
-    scanner_feed(scanner, bytes, len);
+    scanner_feed(scanner, bytes, len < STOPS_MAX_BYTES ? len : STOPS_MAX_BYTES);
     while (ok) {
         enum token token = scanner_next(scanner);
 

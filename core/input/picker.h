@@ -15,7 +15,7 @@ struct picker *picker_new(const struct shape *root, void *context);
 void picker_free(struct picker *picker);
 
 /*
- * Sets *used to the bytes read, which are fewer than `len` only if the object
+ * Sets *used to the bytes read: feed the rest again, unless the object
  * has ended. `offset` is where the piece starts, for error messages. Do not
  * call it again after a failure.
  */

@@ -75,7 +75,7 @@ static enum token end_string(struct scanner *scanner)
 static inline enum token open_string(struct scanner *scanner, bool is_key)
 {
     const char *start = scanner->next + 1;
-    const char *stop = skip_plain(start, scanner->end);
+    const char *stop = stops_find(&scanner->stops, start);
 
     scanner->in_key = is_key;
     if (stop == scanner->end || *stop != '"' ||
@@ -126,7 +126,7 @@ static enum token scan_string(struct scanner *scanner)
 {
     const char *start = scanner->next;
 
-    scanner->next = skip_plain(start, scanner->end);
+    scanner->next = stops_find(&scanner->stops, start);
     keep_text(scanner, start, (size_t)(scanner->next - start));
     if (scanner->next == scanner->end)
         return TOKEN_NONE;

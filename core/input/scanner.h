@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "core/input/stops.h"
 
 #define SCANNER_MAX_DEPTH 512
 #define SCANNER_MAX_TEXT (64 * KIB)
@@ -75,15 +76,17 @@ struct scanner {
     unsigned bytes_left;           /* Of a character or a \u escape. */
     unsigned char lowest, highest; /* For the next byte of a character. */
     uint32_t code_unit, high_surrogate;
+    struct stops stops;
     char closers[SCANNER_MAX_DEPTH + 1]; /* By depth: '}' or ']'. */
 };
 
-/* Borrows the piece until scanner_next() returns TOKEN_NONE. */
+/* Borrows up to STOPS_MAX_BYTES until scanner_next() returns TOKEN_NONE. */
 static inline void scanner_feed(struct scanner *scanner, const char *bytes,
                                 size_t len)
 {
     scanner->next = bytes;
     scanner->end = bytes + len;
+    stops_map(&scanner->stops, bytes, len);
 }
 
 /* Do not call it again after a fault. */

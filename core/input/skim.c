@@ -4,8 +4,8 @@
 
 #include "core/input/bytes.h"
 
-/* Enough for a vector and the bytes after it, without looking at the end. */
-#define LOOKAHEAD (VECTOR_BYTES + 8)
+/* Enough to read "false" and the byte after it without looking at the end. */
+#define LOOKAHEAD 8
 
 /* Past a number that is only digits, or NULL. */
 static const char *past_integer(const char *next, const char *limit)
@@ -25,31 +25,33 @@ static bool is_short_escape(char byte)
 }
 
 /* The string's closing quote, or else the first byte that needs more care. */
-static inline const char *skip_string(const char *next, const char *limit)
+static inline const char *skip_string(const struct stops *stops,
+                                      const char *next, const char *limit)
 {
-    next = skip_plain_near(next, limit);
-    while (*next != '"' && next < limit && *next == '\\' &&
-           is_short_escape(next[1]))
-        next = skip_plain_near(next + 2, limit);
+    next = stops_find(stops, next);
+    while (next < limit && *next == '\\' && is_short_escape(next[1]))
+        next = stops_find(stops, next + 2);
     return next;
 }
 
-/* After a comma: past a key that no one wants, or NULL. */
+/* Past a comma and a key that no one wants, or NULL. */
 static inline const char *past_unwanted_key(const struct scanner *scanner,
                                             const char *next, const char *limit)
 {
+    if (scanner->wanted_keys == EVERY_KEY || next >= limit || *next++ != ',')
+        return NULL;
     if (*next != '"')
         next = skip_space(next, limit);
-    if (next >= limit || *next != '"')
+    if (*next != '"')
         return NULL;
 
     const char *key = next + 1;
-    next = skip_plain_near(key, limit);
-    return *next == '"' && !(scanner->wanted_keys >>
-                                 key_class(key, (size_t)(next - key)) &
-                             1)
-               ? next + 1
-               : NULL;
+    next = stops_find(&scanner->stops, key);
+    if (next >= limit || *next != '"')
+        return NULL;
+
+    unsigned class = key_class(key, (size_t)(next - key));
+    return (scanner->wanted_keys >> class & 1) != 0 ? NULL : next + 1;
 }
 
 /*
@@ -57,7 +59,7 @@ static inline const char *past_unwanted_key(const struct scanner *scanner,
  * and not cases, so that each has branches of its own for the processor to
  * predict: the shape of a plan repeats.
  */
-__attribute__((noinline)) void skim(struct scanner *scanner)
+void skim(struct scanner *scanner)
 {
     if (scanner->end - scanner->next <= LOOKAHEAD)
         return;
@@ -88,8 +90,8 @@ key:
         next = skip_space(next, limit);
     if (next >= limit || *next != '"')
         goto out;
-    next = skip_plain_near(next + 1, limit);
-    if (*next != '"') {
+    next = stops_find(&scanner->stops, next + 1);
+    if (next >= limit || *next != '"') {
         scanner->in_key = true;
         state = IN_STRING;
         goto out;
@@ -107,8 +109,8 @@ value:
     if (next >= limit)
         goto out;
     if (*next == '"') {
-        next = skip_string(next + 1, limit);
-        if (*next != '"') {
+        next = skip_string(&scanner->stops, next + 1, limit);
+        if (next >= limit || *next != '"') {
             scanner->in_key = false;
             state = IN_STRING;
             goto out;
@@ -151,10 +153,7 @@ value:
 separator:
     state = EXPECT_SEPARATOR;
     if (closer == outermost) {
-        const char *past =
-            scanner->wanted_keys != EVERY_KEY && next < limit && *next == ','
-                ? past_unwanted_key(scanner, next + 1, limit)
-                : NULL;
+        const char *past = past_unwanted_key(scanner, next, limit);
 
         if (past != NULL) {
             next = past;

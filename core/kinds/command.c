@@ -16,7 +16,8 @@ void command_add(struct command *command, const char *words)
  */
 static bool is_safe(const char *name)
 {
-    return name[0] != '-' && strstr(name, "://") == NULL && strchr(name, '`') == NULL && text_is_printable(name);
+    return name[0] != '-' && strstr(name, "://") == NULL &&
+           strchr(name, '`') == NULL && text_is_printable(name);
 }
 
 static void add_quoted(struct buffer *out, const char *name)

@@ -147,8 +147,11 @@ static void want_variable(struct configuration *configuration, const char *name)
     struct module *module = current_module(configuration);
     size_t len = strcspn(name, ".[");
 
-    if (configuration->variable_bytes > PLAN_MAX_VARIABLE_BYTES || configuration_get(configuration, module, RELATION_VARIABLE, name, len)) return;
-configuration->variable_bytes += sizeof(struct variable) + INDEX_ENTRY_BYTES + 2 * len;
+    if (configuration->variable_bytes > PLAN_MAX_VARIABLE_BYTES ||
+        configuration_get(configuration, module, RELATION_VARIABLE, name, len))
+        return;
+    configuration->variable_bytes +=
+        sizeof(struct variable) + INDEX_ENTRY_BYTES + 2 * len;
 
     struct variable *variable =
         arena_alloc(&configuration->arena, sizeof *variable);

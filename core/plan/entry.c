@@ -104,7 +104,8 @@ static void add_group(struct intake *intake, const struct entry *entry,
     if (after != NULL)
         group->after = *after;
     narrow_action(group);
-    if (intake->plan->keeps_arns) group->arn = plan_copy(intake->plan, field_text(entry->before, "arn"));
+    if (intake->plan->keeps_arns)
+        group->arn = plan_copy(intake->plan, field_text(entry->before, "arn"));
     if (address->value == NULL || !group->deposed)
         address->value = group;
     list_add(&intake->plan->groups, group);

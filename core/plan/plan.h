@@ -46,7 +46,7 @@ struct plan {
     struct list acknowledgements;
 
     bool keeps_arns; /* Set it before reading, for live look-ups. */
-bool is_pulumi;
+    bool is_pulumi;
     bool unrefreshed; /* Only a preview tells. */
     bool destroys;    /* It was made with -destroy. */
     bool errored;

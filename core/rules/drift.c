@@ -77,9 +77,9 @@ const struct rule rule_live_size_moved = {
 static void check_unavailable(struct judge *judge, struct node_group *group)
 {
     if (group->live != NULL && group_live(group) == NULL) {
-report_group(judge, group);
-group->live_reported = true;
-}
+        report_group(judge, group);
+        group->live_reported = true;
+    }
 }
 
 static void describe_unavailable(struct advice *advice)
@@ -89,7 +89,8 @@ static void describe_unavailable(struct advice *advice)
     say(&advice->message, "The group's live size could not be read: %s.",
         group->live->query->cause);
     say(&advice->fix,
-        "Check again once that is mended. The look-up needs %s in the group's account.",
+        "Check again once that is mended. The look-up needs %s in the group's "
+        "account.",
         group->kind->live_permission);
 }
 

@@ -1,0 +1,40 @@
+/*
+ * A map of the bytes of a piece that are not plain. Making it in one pass is
+ * quicker than searching from each quote, where every search must wait for the
+ * one before it.
+ */
+#ifndef CORE_INPUT_STOPS_H
+#define CORE_INPUT_STOPS_H
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+/* Small enough for a piece to stay in the processor's first cache. */
+#define STOPS_MAX_BYTES (16 * KIB)
+
+struct stops {
+    const char *start;
+    unsigned char bits[STOPS_MAX_BYTES / 8 + 2 * sizeof(uint64_t)];
+};
+
+void stops_map(struct stops *stops, const char *bytes, size_t len);
+
+/* The first byte from `next` on that is not plain, or the end of the piece. */
+static inline const char *stops_find(const struct stops *stops,
+                                     const char *next)
+{
+    for (;; next += 56) {
+        size_t at = (size_t)(next - stops->start);
+        uint64_t word;
+
+        memcpy(&word, stops->bits + at / 8, sizeof word);
+        word = le64toh(word) >> at % 8;
+        if (__builtin_expect(word != 0, 1))
+            return next + (unsigned)__builtin_ctzll(word);
+    }
+}
+
+#endif
