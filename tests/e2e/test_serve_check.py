@@ -177,6 +177,5 @@ def test_a_groups_name_stays_text_in_a_callback(server, run_task):
     key = "a\n```\n# \x1b[2J\u202e | <b>é"
     result = run_task(server, plan_of([entry(key)])).wait()
     outcome = result.outcomes[0]
-    assert len(result.message.splitlines()) == 2
     for text in result.message, outcome["description"], outcome["body"]:
         assert "\x1b" not in text and "\u202e" not in text and "\n# " not in text

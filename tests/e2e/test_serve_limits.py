@@ -121,11 +121,10 @@ def test_checks_share_a_budget_and_a_run_task_waits_for_it(start, tfc):
     server = start("--memory-budget", 4)
     with contextlib.ExitStack() as stack:
         for _ in range(16):
-            before = kept_bytes(server)
             if server.check(plan, "format=text").status == 503:
                 break
-            stack.enter_context(Upload(server, len(plan))).send(plan[:-1])
-            wait_for(lambda: kept_bytes(server) > before + 400_000, "the upload to be read")
+            # More blanks than a socket buffers, so that the groups have been read.
+            stack.enter_context(Upload(server, 32 * MIB)).send(plan[:-1] + b" " * (16 * MIB))
         assert 0 < kept_bytes(server) <= 4 * MIB
         run = tfc.new_run(plan)
         server.notify(run.notice)

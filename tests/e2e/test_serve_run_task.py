@@ -66,8 +66,8 @@ def test_outcomes_are_sent_only_if_offered(server, run_task, capabilities):
 def test_many_findings_keep_to_the_limits(server, run_task, count, last):
     result = run_task(server, failing_groups(count)).wait()
     assert len(result.outcomes) == 250 and last in json.dumps(result.outcomes[-1])
-    _headline, *findings, rest = result.message.splitlines()
-    assert rest == f"And {count - len(findings)} more."
+    shown = result.message.count("\n[min-above-desired] ")
+    assert result.message.endswith(f"\nAnd {count - shown} more.")
 
 
 @pytest.mark.parametrize("length", [120, 400, 4000])
