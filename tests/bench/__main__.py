@@ -129,7 +129,12 @@ def main():
         plan = Path(directory, "plan.json")
         targets = [target for part in sys.argv[1:] or PARTS for target in PARTS[part](plan)]
     rows = [
-        [name, f"{value:.2f}", f"{relation} {bound}", "yes" if holds(value, relation, bound) else "NO"]
+        [
+            name,
+            f"{value:.2f}",
+            f"{relation} {bound}",
+            "yes" if holds(value, relation, bound) else "NO",
+        ]
         for name, value, relation, bound in targets
     ]
     table(["Measure", "Result", "Target", "Met"], *rows)

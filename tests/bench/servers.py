@@ -46,7 +46,16 @@ def running(command, port):
 
 def load(process, url, script):
     before = cpu_in(f"/proc/{process.pid}")
-    command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "--timeout=30s", "-s", script, url]
+    command = [
+        "wrk",
+        "-t1",
+        f"-c{CONNECTIONS}",
+        f"-d{SECONDS}s",
+        "--timeout=30s",
+        "-s",
+        script,
+        url,
+    ]
     output = subprocess.check_output(command, text=True)
     assert "Non-2xx" not in output and "Socket errors" not in output, output
     requests = int(re.search(r"(\d+) requests in", output)[1])
@@ -65,12 +74,17 @@ def compare(plan, directory):
         port = free_port()
         opa = [TOOLS / "opa", "run", "--server", "--skip-version-check", "--log-level=error"]
         opa += [f"--addr=127.0.0.1:{port}", f"--tls-cert-file={certificate}"]
-        process = stack.enter_context(running(opa + [f"--tls-private-key-file={key}", POLICY], port))
+        process = stack.enter_context(
+            running(opa + [f"--tls-private-key-file={key}", POLICY], port)
+        )
         targets["OPA server"] = process, f"https://127.0.0.1:{port}/v0/data/main/deny"
 
         port = free_port()
         discard = [BINARY.with_name("discard"), str(port), certificate, key]
-        targets["discard"] = stack.enter_context(running(discard, port)), f"https://127.0.0.1:{port}"
+        targets["discard"] = (
+            stack.enter_context(running(discard, port)),
+            f"https://127.0.0.1:{port}",
+        )
 
         rounds = [[load(*target, script) for target in targets.values()] for _ in range(ROUNDS)]
     return {name: sorted(loads)[ROUNDS // 2] for name, loads in zip(targets, zip(*rounds))}
