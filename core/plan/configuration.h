@@ -6,7 +6,7 @@
 #define CORE_PLAN_CONFIGURATION_H
 
 #include "base/buffer.h"
-#include "core/input/shape.h"
+#include "core/input/value.h"
 #include "core/plan/plan.h"
 
 /* A value with all but its numbers left out. Members are in `index`. */
@@ -67,13 +67,32 @@ struct configuration {
     size_t constant_bytes, variable_bytes; /* Each is capped. */
 };
 
-/* The hooks take a `struct intake` as their context. */
-void configuration_add_shapes(struct arena *arena, struct shape *root);
+/* What the index spends on an entry, beside its name. */
+#define INDEX_ENTRY_BYTES 64
+
+/* Start from `{ 0 }`. */
 size_t configuration_bytes(const struct configuration *configuration);
 void configuration_free(struct configuration *configuration);
 
 void *configuration_get(struct configuration *configuration, const void *owner,
                         enum relation relation, const char *name, size_t len);
+
+void configuration_put(struct configuration *configuration, const void *owner,
+                       enum relation relation, const char *name, size_t len,
+                       void *value);
+
+/* Opaque once past the cap. */
+struct expression
+configuration_keep_constant(struct configuration *configuration,
+                            const struct value *value);
+
+/* The innermost that is being read, which is kept from now on. */
+struct module *
+configuration_current_module(struct configuration *configuration);
+
+/* Has the end of the current module give this variable its value. */
+void configuration_want_variable(struct configuration *configuration,
+                                 const char *name);
 
 /*
  * Fills in the group's `configured` and `provider`. False if the configuration

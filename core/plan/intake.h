@@ -85,6 +85,9 @@ bool terraform_is_plan(const struct value *root);
 MUST_USE bool terraform_finish(struct intake *intake, const struct value *root,
                                struct error *err);
 
+/* configuration_reader.c */
+void configuration_add_shapes(struct arena *arena, struct shape *root);
+
 /* acknowledgements.c */
 void acknowledgements_add_fields(struct arena *arena, struct shape *attributes);
 MUST_USE bool acknowledgements_read(struct plan *plan, const struct pick *pick,

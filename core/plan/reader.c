@@ -69,7 +69,8 @@ static bool take_root(void *context, const struct pick *pick, struct error *err)
         return false;
     if (terraform_is_plan(pick->value))
         return terraform_finish(intake, pick->value, err);
-    if (pulumi_is_preview(intake))
+    if (pulumi_is_preview(intake) &&
+        value_get(pick->value, "format_version") == NULL)
         return pulumi_finish(intake, pick->value, err);
     return refuse_document(pick->value, err);
 }

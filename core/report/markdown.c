@@ -125,23 +125,18 @@ static void write_head(struct report_writer *writer, struct buffer *out)
 
 static void write_finding(struct report_writer *writer, struct buffer *out)
 {
-    const struct finding *finding = writer_describe_if_shown(writer);
+    const struct finding *finding = writer_begin_finding(writer, out);
     const struct advice *advice = &writer->advice;
 
     if (finding == NULL)
         return;
-
-    bool is_brief = finding_is_brief(finding) && !writer->style.verbose;
-    if (!is_brief || !writer->in_list)
-        buffer_add_char(out, '\n');
-    writer->in_list = is_brief;
-    say(out, is_brief ? "- %s `%s`" : "#### %s `%s`", finding_label(finding),
-        finding->rule->id);
+    say(out, writer->in_list ? "- %s `%s`" : "#### %s `%s`",
+        finding_label(finding), finding->rule->id);
     if (finding->address != NULL) {
         buffer_add(out, " on ");
         add_code(out, finding->address);
     }
-    if (!is_brief) {
+    if (!writer->in_list) {
         buffer_add(out, "\n\n");
         add_body(advice, out);
         return;

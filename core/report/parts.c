@@ -45,19 +45,6 @@ const char *next_line(const char **text, size_t *len)
     return *line != '\0' ? line : NULL;
 }
 
-static void add_on_one_line(const struct buffer *lines, struct buffer *out)
-{
-    const char *rest = buffer_text(lines);
-    size_t len;
-
-    for (const char *line; (line = next_line(&rest, &len)) != NULL;) {
-        size_t indent = strspn(line, " ");
-
-        buffer_add_char(out, ' ');
-        buffer_append(out, line + indent, len - indent);
-    }
-}
-
 void report_write_finding_line(const struct judgement *judgement,
                                const struct finding *finding, bool advice,
                                struct buffer *out)
@@ -71,8 +58,9 @@ void report_write_finding_line(const struct judgement *judgement,
     if (finding->waived_because != NULL) {
         say(out, " Waived: %s", finding->waived_because);
     } else if (advice) {
-        add_on_one_line(&words.fix, out);
-        add_on_one_line(&words.command, out);
+        buffer_printf(out, "\n%s", buffer_text(&words.fix));
+        if (words.command.len > 0)
+            buffer_printf(out, "\n  %s", words.command.bytes);
     }
     advice_free(&words);
 }

@@ -84,18 +84,31 @@ const struct finding *writer_describe(struct report_writer *writer)
     return finding;
 }
 
-const struct finding *writer_describe_if_shown(struct report_writer *writer)
+static bool is_shown(struct report_writer *writer,
+                     const struct finding *finding)
+{
+    if (writer->style.verbose || finding->severity == SEVERITY_ERROR)
+        return true;
+    if (finding->routine && finding->severity == SEVERITY_NOTE)
+        return false;
+    if (writer->shown[rule_index(finding->rule)]++ < MOST_SHOWN_OF_A_RULE)
+        return true;
+    writer->left_out++;
+    return false;
+}
+
+const struct finding *writer_begin_finding(struct report_writer *writer,
+                                           struct buffer *out)
 {
     const struct finding *finding = &writer->judgement->findings[writer->index];
+    bool is_brief = finding_is_brief(finding) && !writer->style.verbose;
 
-    if (writer->style.verbose || finding->severity == SEVERITY_ERROR)
-        return writer_describe(writer);
-    if (finding->routine && finding->severity == SEVERITY_NOTE)
+    if (!is_shown(writer, finding))
         return NULL;
-    if (writer->shown[rule_index(finding->rule)]++ < MOST_SHOWN_OF_A_RULE)
-        return writer_describe(writer);
-    writer->left_out++;
-    return NULL;
+    if (!is_brief || !writer->in_list)
+        buffer_add_char(out, '\n');
+    writer->in_list = is_brief;
+    return writer_describe(writer);
 }
 
 void writer_add_left_out(const struct report_writer *writer, struct buffer *out)

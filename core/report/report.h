@@ -42,15 +42,15 @@ void report_write_error(const struct error *err,
                         const struct report_style *style, struct buffer *out);
 
 /*
- * Parts, for a client that has its own frame. The first two are one line of
- * plain text, without the newline.
+ * Parts, for a client that has its own frame. The first two are plain text,
+ * without a final newline.
  */
 
 /* "FAIL  1 error, 2 node groups checked" */
 void report_write_headline(const struct judgement *judgement,
                            struct buffer *out);
 
-/* "ADDRESS: MESSAGE", and with `advice` the fix and the command after it. */
+/* "ADDRESS: MESSAGE", and with `advice` the fix and command on more lines. */
 void report_write_finding_line(const struct judgement *judgement,
                                const struct finding *finding, bool advice,
                                struct buffer *out);

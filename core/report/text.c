@@ -99,18 +99,13 @@ static void add_heading(const struct report_writer *writer,
 
 static void write_finding(struct report_writer *writer, struct buffer *out)
 {
-    const struct finding *finding = writer_describe_if_shown(writer);
+    const struct finding *finding = writer_begin_finding(writer, out);
     const struct advice *advice = &writer->advice;
 
     if (finding == NULL)
         return;
-
-    bool is_brief = finding_is_brief(finding) && !writer->style.verbose;
-    if (!is_brief || !writer->in_list)
-        buffer_add_char(out, '\n');
-    writer->in_list = is_brief;
     add_heading(writer, finding, out);
-    if (is_brief) {
+    if (writer->in_list) {
         buffer_add(out, ": ");
         buffer_add(out, buffer_text(&advice->message));
         if (finding->waived_because != NULL)

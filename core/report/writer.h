@@ -14,7 +14,7 @@ struct report_writer {
     size_t written;          /* Items in this section so far. */
     size_t shown[MAX_RULES]; /* Findings that were not errors, by rule. */
     size_t left_out;
-    bool in_list; /* The last finding took one line. */
+    bool in_list; /* The finding takes one line. */
 };
 
 enum repeat {
@@ -47,8 +47,12 @@ writer_group(const struct report_writer *writer)
 /* Writes the current finding's words into `advice`. */
 const struct finding *writer_describe(struct report_writer *writer);
 
-/* The same for people: NULL for one that would only bury the others. */
-const struct finding *writer_describe_if_shown(struct report_writer *writer);
+/*
+ * The same for people, after a blank line unless it continues a list. NULL for
+ * one that would only bury the others.
+ */
+const struct finding *writer_begin_finding(struct report_writer *writer,
+                                           struct buffer *out);
 
 /* "and 12 more ...", or nothing. */
 void writer_add_left_out(const struct report_writer *writer,

@@ -34,6 +34,11 @@ REFUSALS = {
     "redacted": (b'{"plan_format_version":"1.2","resource_changes":[]}', "not-a-plan", "redacted"),
     "notice": (b'{"payload_version":1,"access_token":"x"}', "not-a-plan", "/v1/run-task"),
     "event stream": (b'{"sequence":0,"preludeEvent":{}}\n{}', "not-a-plan", "event stream"),
+    "validate": (
+        b'{"format_version":"1.0","diagnostics":[{"severity":"error"}]}',
+        "not-a-plan",
+        HOW,
+    ),
     "no steps": (b'{"steps":[]}', "not-a-plan", "pulumi preview"),
     "other steps": (b'{"steps":[{"op":"create","urn":"x"}]}', "not-a-plan", "pulumi preview"),
     "cut off": (PLAN[:-1], "malformed", "cut off"),
