@@ -1,6 +1,7 @@
 #include "base/nearest.h"
 
 #include <string.h>
+#include <strings.h>
 
 #define MAX_COMPARED 64
 
@@ -22,7 +23,8 @@ static size_t edit_distance(const char *a, const char *b)
 
         row[0] = i;
         for (size_t j = 1; j <= b_len; j++) {
-            size_t replaced = diagonal + (a[i - 1] != b[j - 1]);
+            size_t replaced =
+                diagonal + (strncasecmp(a + i - 1, b + j - 1, 1) != 0);
 
             diagonal = row[j];
             row[j] = least(replaced, least(row[j], row[j - 1]) + 1);

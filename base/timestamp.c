@@ -54,7 +54,8 @@ bool timestamp_parse_date(const char *text, int64_t *seconds)
 
 bool timestamp_parse(const char *text, int64_t *seconds)
 {
-    if (!read_date(text, seconds) || !has_layout(text + 10, "T00:00:00"))
+    if (!read_date(text, seconds) || (text[10] != 'T' && text[10] != ' ') ||
+        !has_layout(text + 11, "00:00:00"))
         return false;
     *seconds += hours_and_minutes(text + 11) + two_digits(text + 17);
 

@@ -96,8 +96,9 @@ static const char *arn_part(struct reading *reading, const char *arn, int index)
         return NULL;
     for (; index > 0; index--) {
         arn = strchr(arn, ':');
-        if (arn++ == NULL)
+        if (arn == NULL)
             return NULL;
+        arn++;
     }
     return plan_intern_part(reading->plan, arn, strcspn(arn, ":"));
 }

@@ -29,15 +29,19 @@ static bool scans(const char *bytes, size_t len, bool keep, struct error *err)
 {
     struct shape inner = { 0 };
     struct shape root = { .take = take_anything, .max_bytes = SIZE_MAX };
-    size_t used;
+    size_t used = 0;
 
     inner.any_member = &inner;
     root.any_member = keep ? &inner : NULL;
 
     struct picker *picker = picker_new(&root, NULL);
-    bool valid = picker_feed(picker, bytes, len, 0, &used, err) &&
-                 picker_is_complete(picker) &&
-                 skip_space(bytes + used, bytes + len) == bytes + len;
+    bool valid = true;
+    size_t at = 0;
+
+    for (; valid && at < len && !picker_is_complete(picker); at += used)
+        valid = picker_feed(picker, bytes + at, len - at, at, &used, err);
+    valid = valid && picker_is_complete(picker) &&
+            skip_space(bytes + at, bytes + len) == bytes + len;
 
     picker_free(picker);
     return valid;
