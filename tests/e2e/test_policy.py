@@ -220,7 +220,7 @@ BAD_POLICIES = {
         'teardown: unknown value "warn"; did you mean "w',
     ),
     "capitals": ({"fail_on": "NEVER"}, 'did you mean "never"?'),
-"nested key": ({"workspaces": [{"name": "a", "floor": []}]}, "workspaces[0]: unknown key"),
+    "nested key": ({"workspaces": [{"name": "a", "floor": []}]}, "workspaces[0]: unknown key"),
     "nested workspaces": ({"workspaces": [{"name": "a", "workspaces": []}]}, "unknown key"),
     "nameless workspace": ({"workspaces": [{}]}, "workspaces[0].name: is missing"),
     "floor without nodes": ({"floors": [{"address": "*"}]}, "floors[0].nodes: is missing"),
