@@ -22,11 +22,11 @@ paths:
       parameters:
         - name: format
           in: query
-          description: Wins over `Accept`. With neither, JSON. An unknown parameter is refused.
+          description: Wins over `Accept`. With neither, JSON.
           schema: {enum: [json, text, markdown]}
         - name: workspace
           in: query
-          description: Selects the policy's `workspaces` entries.
+          description: Selects the policy's `workspaces` entries. Refused if repeated or misspelt.
           schema: {type: string}
         - name: verbose
           in: query

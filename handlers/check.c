@@ -1,6 +1,7 @@
 /* POST /v1/check: the body is a plan, and the answer is its report. */
 #include <strings.h>
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "gate/check.h"
 #include "handlers/format.h"
@@ -8,6 +9,8 @@
 #include "handlers/service.h"
 
 #define BEARER "Bearer "
+#define WORKSPACE "workspace"
+#define MAX_TYPOS 2
 
 struct state {
     struct report_style style;
@@ -31,6 +34,43 @@ static const char *objection(const struct request *request)
     if (!secrets_match_token(options->tokens, header + strlen(BEARER)))
         return "the bearer token is not one of this server's";
     return NULL;
+}
+
+struct workspace_names {
+    size_t exact;
+    const char *misspelt;
+};
+
+static void note_parameter(void *context, const char *name)
+{
+    struct workspace_names *names = context;
+    struct nearest nearest = { .typed = name };
+
+    nearest_offer(&nearest, WORKSPACE);
+    if (text_equal(name, WORKSPACE))
+        names->exact++;
+    else if (nearest.distance <= MAX_TYPOS || text_starts_with(name, WORKSPACE))
+        names->misspelt = name;
+}
+
+/*
+ * Unknown parameters are ignored, but a misspelt workspace would get the wrong
+ * policy without a word.
+ */
+static bool check_workspace(const struct request *request, struct error *err)
+{
+    struct workspace_names names = { 0 };
+
+    request_each_parameter(request, note_parameter, &names);
+    if (names.exact > 1)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "the parameter \"" WORKSPACE "\" is given twice");
+    if (names.exact == 0 && names.misspelt != NULL)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "unknown parameter \"%.64s\": did you mean " WORKSPACE
+                         "?",
+                         names.misspelt);
+    return true;
 }
 
 static bool read_verbose(const struct request *request, bool *verbose,
@@ -65,12 +105,9 @@ static bool can_decode(const struct request *request, struct error *err)
 
 static void begin(struct request *request)
 {
-    /* A misspelt workspace would get the wrong policy without a word. */
-    static const char *const parameters[] = { "format", "workspace",
-                                              "verbose" };
     const struct service *service = request_context(request);
     struct state *state = request_state(request);
-    const char *workspace = request_parameter(request, "workspace");
+    const char *workspace = request_parameter(request, WORKSPACE);
     const char *refusal = objection(request);
     struct error err;
 
@@ -78,8 +115,7 @@ static void begin(struct request *request)
         request_refuse_because(request, ERROR_UNAUTHORIZED, refusal);
         return;
     }
-    if (!request_check_parameters(request, parameters, ARRAY_LEN(parameters),
-                                  &err) ||
+    if (!check_workspace(request, &err) ||
         !format_choose(request, &state->style.format, &err) ||
         !read_verbose(request, &state->style.verbose, &err) ||
         !can_decode(request, &err)) {

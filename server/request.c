@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "server/private.h"
 
 #define RETRY_AFTER_SECONDS "2"
@@ -43,53 +42,29 @@ const char *request_parameter(const struct request *request, const char *name)
     return value != NULL ? value : "";
 }
 
-struct parameter_check {
-    const char *const *known;
-    size_t count;
-    uint64_t seen; /* A bit for each of `known`. */
-    struct error *err;
-    bool ok;
+struct parameter_visit {
+    void (*visit)(void *context, const char *name);
+    void *context;
 };
 
-static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind,
+static enum MHD_Result visit_parameter(void *context, enum MHD_ValueKind kind,
                                        const char *name, const char *value)
 {
-    struct parameter_check *check = context;
-    size_t index = 0;
+    const struct parameter_visit *each = context;
 
     (void)kind, (void)value;
-    if (*name == '\0')
-        return MHD_YES;
-    while (index < check->count && !text_equal(name, check->known[index]))
-        index++;
-
-    if (index == check->count) {
-        struct buffer names = { 0 };
-
-        for (size_t i = 0; i < check->count; i++)
-            buffer_printf(&names, "%s%s", i > 0 ? ", " : "", check->known[i]);
-        check->ok =
-            error_set(check->err, ERROR_BAD_REQUEST,
-                      "unknown parameter \"%.64s\": this route takes %s", name,
-                      buffer_text(&names));
-        buffer_free(&names);
-    } else if (check->seen >> index & 1) {
-        check->ok = error_set(check->err, ERROR_BAD_REQUEST,
-                              "the parameter \"%s\" is given twice", name);
-    }
-    check->seen |= UINT64_C(1) << index;
-    return check->ok ? MHD_YES : MHD_NO;
+    if (*name != '\0')
+        each->visit(each->context, name);
+    return MHD_YES;
 }
 
-bool request_check_parameters(const struct request *request,
-                              const char *const *known, size_t count,
-                              struct error *err)
+void request_each_parameter(const struct request *request,
+                            void (*visit)(void *context, const char *name),
+                            void *context)
 {
-    struct parameter_check check = { known, count, .err = err, .ok = true };
-
     MHD_get_connection_values(request->http, MHD_GET_ARGUMENT_KIND,
-                              check_parameter, &check);
-    return check.ok;
+                              visit_parameter,
+                              &(struct parameter_visit){ visit, context });
 }
 
 void request_answer(struct request *request, enum http_status status,

@@ -54,10 +54,10 @@ struct log_line *request_log(struct request *request);
 const char *request_header(const struct request *request, const char *name);
 const char *request_parameter(const struct request *request, const char *name);
 
-/* Refuses a parameter that is repeated, or not among `known`. */
-MUST_USE bool request_check_parameters(const struct request *request,
-                                       const char *const *known, size_t count,
-                                       struct error *err);
+/* Visits the name of each query parameter, in order and with repeats. */
+void request_each_parameter(const struct request *request,
+                            void (*visit)(void *context, const char *name),
+                            void *context);
 
 /* Takes over `body`, and leaves it empty. */
 void request_answer(struct request *request, enum http_status status,

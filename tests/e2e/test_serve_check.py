@@ -82,6 +82,7 @@ def test_reports_and_refusals_come_in_the_format_asked_for(server, query, accept
     [
         ("format=yaml", {}, "text, json or markdown"),
         ("worksapce=prod", {}, 'unknown parameter "worksapce"'),
+        ("workspace_name=prod", {}, "did you mean workspace?"),
         ("workspace=dev&workspace=prod", {}, "given twice"),
         ("verbose=maybe", {}, "true or false"),
         ("", {"Content-Encoding": "br"}, 'Content-Encoding "br"'),
@@ -90,6 +91,11 @@ def test_reports_and_refusals_come_in_the_format_asked_for(server, query, accept
 def test_a_wrong_request_is_named(server, query, headers, cause):
     answer = server.check(PASSING, query, headers=headers)
     assert answer.status == 400 and cause in answer.json["error"]["message"]
+
+
+@pytest.mark.parametrize("query", ["build=17&v=2", "fail_on=never", "workspace=a&workspace_id=1"])
+def test_other_parameters_change_nothing(server, query):
+    assert server.check(FAILING, query).status == 422
 
 
 def test_verbose_shows_routine_notes(server):
