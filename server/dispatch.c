@@ -90,16 +90,27 @@ static bool takes_method(const struct route *route, const char *method)
            (text_equal(method, "HEAD") && text_equal(route->method, "GET"));
 }
 
+/* Chunks win over a Content-Length. */
 static uint64_t declared_length(const struct request *request)
 {
     const char *length = request_header(request, "Content-Length");
 
-    return length != NULL ? strtoull(length, NULL, 10) : 0;
+    return length != NULL && !request_is_chunked(request)
+               ? strtoull(length, NULL, 10)
+               : 0;
 }
 
-static bool is_chunked(const struct request *request)
+/* libmicrohttpd would wait for such a body until the client hung up. */
+static bool has_unknown_framing(const struct request *request)
 {
-    return request_header(request, "Transfer-Encoding") != NULL;
+    return request_header(request, "Transfer-Encoding") != NULL &&
+           !request_is_chunked(request);
+}
+
+static bool has_body(const struct request *request)
+{
+    return declared_length(request) > 0 ||
+           request_header(request, "Transfer-Encoding") != NULL;
 }
 
 /* Counts first and looks second, so that a drain never misses a request. */
@@ -122,12 +133,9 @@ static void begin(struct request *request, const char *method)
         refuse_unknown_path(request);
     } else if (!takes_method(route, method)) {
         refuse_method(request);
-    } else if (is_chunked(request) &&
-               request_header(request, "Content-Length") != NULL) {
-        /* A proxy in front might believe the other one. */
+    } else if (has_unknown_framing(request)) {
         request_refuse_because(request, ERROR_BAD_REQUEST,
-                               "the request has both Content-Length and "
-                               "Transfer-Encoding");
+                               "Transfer-Encoding can only be chunked");
     } else if (declared_length(request) > route->max_body_bytes) {
         refuse_size(request);
     } else if (!let_in(request)) {
@@ -184,8 +192,7 @@ enum MHD_Result dispatch_request(void *context, struct MHD_Connection *http,
         begin(request, method);
         /* This closes the connection, which only a body is worth. */
         request->answered_early =
-            request->answer.status != 0 &&
-            (declared_length(request) > 0 || is_chunked(request));
+            request->answer.status != 0 && has_body(request);
         return request->answered_early ? request_send_answer(request) : MHD_YES;
     }
     if (*len == 0)

@@ -67,6 +67,7 @@ void dispatch_completed(void *context, struct MHD_Connection *http, void **slot,
                         enum MHD_RequestTerminationCode why);
 
 /* request.c */
+bool request_is_chunked(const struct request *request);
 void request_refuse_with(struct request *request, enum http_status status,
                          const struct error *err);
 enum MHD_Result request_send_answer(struct request *request);

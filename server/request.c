@@ -1,6 +1,7 @@
 #include "server/request.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "server/private.h"
 
@@ -29,6 +30,13 @@ struct log_line *request_log(struct request *request)
 const char *request_header(const struct request *request, const char *name)
 {
     return MHD_lookup_connection_value(request->http, MHD_HEADER_KIND, name);
+}
+
+bool request_is_chunked(const struct request *request)
+{
+    const char *coding = request_header(request, "Transfer-Encoding");
+
+    return coding != NULL && strcasecmp(coding, "chunked") == 0;
 }
 
 const char *request_parameter(const struct request *request, const char *name)
@@ -179,6 +187,13 @@ static ssize_t read_stream(void *context, uint64_t position, char *out,
     return (ssize_t)len;
 }
 
+/* A proxy in front may have believed the other, so nothing may follow it. */
+static bool has_two_lengths(const struct request *request)
+{
+    return request_is_chunked(request) &&
+           request_header(request, "Content-Length") != NULL;
+}
+
 static void add_headers(const struct request *request,
                         struct MHD_Response *response)
 {
@@ -195,7 +210,8 @@ static void add_headers(const struct request *request,
         MHD_add_response_header(response, "Allow", request->route->method);
     if (status == HTTP_UNAVAILABLE)
         MHD_add_response_header(response, "Retry-After", RETRY_AFTER_SECONDS);
-    if (server_phase(request->server) != SERVER_READY)
+    if (server_phase(request->server) != SERVER_READY ||
+        has_two_lengths(request))
         MHD_add_response_header(response, "Connection", "close");
 }
 

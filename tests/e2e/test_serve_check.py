@@ -158,9 +158,16 @@ def test_a_refusal_reaches_a_client_that_is_still_sending(server):
     assert server.check(b" " * (20 << 20), token="wrong").status == 401
 
 
-def test_two_lengths_are_refused(server):
+def test_chunks_win_over_a_length_and_end_the_connection(server):
     with Upload(server, 5, headers={"Transfer-Encoding": "chunked"}) as upload:
-        assert "both Content-Length and" in upload.answer().json["error"]["message"]
+        upload.send(b"%x\r\n%s\r\n0\r\n\r\n" % (len(FAILING), FAILING))
+        answer = upload.answer()
+    assert (answer.status, answer.headers["Connection"]) == (422, "close")
+
+
+def test_another_transfer_encoding_is_refused_at_once(server):
+    with Upload(server, 5, headers={"Transfer-Encoding": "gzip"}) as upload:
+        assert "only be chunked" in upload.answer().json["error"]["message"]
 
 
 @pytest.mark.parametrize(
