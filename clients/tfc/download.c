@@ -4,13 +4,17 @@
 
 #define MAX_REDIRECTS 5
 
+/* So many fresh links have not all expired: something is in the way. */
+#define MAX_REFUSED_LINKS 6
+
 struct attempt {
     struct tfc_session *session;
     const struct tfc_sink *sink;
     struct error *err;
 
     CURL *handle;
-    bool refused; /* By the sink. */
+    bool refused;           /* By the sink. */
+    unsigned refused_links; /* In earlier attempts too. */
     struct tfc_reply reply;
 };
 
@@ -77,9 +81,12 @@ static void follow(struct attempt *attempt, char *link)
         free(link);
         link = next;
     }
+    if (reply->status < 400 || reply->transient)
+        return;
     /* Links last a minute, and the API has a new one. */
-    if (reply->status >= 400)
-        reply->transient = true;
+    reply->transient = ++attempt->refused_links < MAX_REFUSED_LINKS;
+    if (!reply->transient)
+        explain(reply, "fresh download links are refused");
 }
 
 static void try_once(struct attempt *attempt)
@@ -88,6 +95,7 @@ static void try_once(struct attempt *attempt)
     const struct tfc_sink *sink = attempt->sink;
     struct tfc_reply *reply = &attempt->reply;
 
+    attempt->refused = false;
     sink->start(sink->context);
     char *link = get(attempt, notice->plan_url, notice->token);
     if (link != NULL)
@@ -111,11 +119,10 @@ enum tfc_download tfc_download_plan(struct tfc_session *session,
                                     const struct tfc_sink *sink,
                                     struct error *err)
 {
-    struct attempt attempt;
+    struct attempt attempt = { session, sink, .err = err };
     unsigned tries = 0;
 
     do {
-        attempt = (struct attempt){ session, sink, .err = err };
         try_once(&attempt);
         tries++;
     } while (attempt.reply.transient &&

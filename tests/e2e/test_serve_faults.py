@@ -65,6 +65,12 @@ def test_a_lasting_fault_fails_at_once_with_its_cause(server, run_task, fault, c
     assert cause in run.wait().message and cause in run.log["cause"]
 
 
+def test_storage_that_refuses_every_link_fails_within_seconds(server, run_task):
+    run = run_task(server, PASSING, {"storage": [403] * 20})
+    assert (run.wait().status, run.requests.count("storage")) == ("failed", 6)
+    assert "answered 403 (fresh download links are refused)" in run.wait().message
+
+
 @pytest.mark.parametrize("hops, status", [(4, "passed"), (5, "failed")])
 def test_relative_redirects_are_followed_a_few_times(server, tfc, hops, status):
     run = tfc.new_run(PASSING)
