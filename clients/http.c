@@ -22,16 +22,6 @@ void http_cleanup(void)
     curl_global_cleanup();
 }
 
-static int stop_if_cancelled(void *context, curl_off_t to_receive,
-                             curl_off_t received, curl_off_t to_send,
-                             curl_off_t sent)
-{
-    const atomic_bool *cancelled = context;
-
-    (void)to_receive, (void)received, (void)to_send, (void)sent;
-    return atomic_load(cancelled);
-}
-
 CURL *http_handle_new(const struct http_options *options)
 {
     CURL *handle = allocated(curl_easy_init());
@@ -49,11 +39,6 @@ CURL *http_handle_new(const struct http_options *options)
                      options->timeout_ms > 0 ? options->timeout_ms : 1L);
     if (options->ca_file != NULL)
         curl_easy_setopt(handle, CURLOPT_CAINFO, options->ca_file);
-    if (options->cancelled != NULL) {
-        curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, stop_if_cancelled);
-        curl_easy_setopt(handle, CURLOPT_XFERINFODATA, options->cancelled);
-        curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
-    }
     return handle;
 }
 

@@ -3,7 +3,6 @@
 #define CLIENTS_HTTP_H
 
 #include <curl/curl.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -17,14 +16,12 @@ void http_cleanup(void);
 struct http_options {
     const char *ca_file; /* Copied. NULL for the system's bundle. */
     bool allow_plain_http;
-    long timeout_ms;              /* For one whole transfer. */
-    const atomic_bool *cancelled; /* Outlives the handle; may be NULL. */
+    long timeout_ms; /* For one whole transfer. */
 };
 
 /*
  * Never NULL; release with curl_easy_cleanup(). The handle speaks TLS 1.2 or
- * later, follows no redirect, and honours the proxy variables. Once *cancelled,
- * a transfer ends with CURLE_ABORTED_BY_CALLBACK within about a second.
+ * later, follows no redirect, and honours the proxy variables.
  */
 CURL *http_handle_new(const struct http_options *options);
 
