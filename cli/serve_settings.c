@@ -1,8 +1,7 @@
 #include "cli/serve_settings.h"
 
-#include <unistd.h>
-
 #include "base/text.h"
+#include "clients/http.h"
 
 static bool reload_secrets(void *secrets, struct error *err)
 {
@@ -59,9 +58,8 @@ static bool load_gate(struct serve_settings *settings,
         .ca_file = flags->ca_file,
     };
 
-    /* libcurl would not open it until the first run task. */
-    if (flags->ca_file != NULL && access(flags->ca_file, R_OK) != 0)
-        return error_errno(err, "cannot read %s", flags->ca_file);
+    if (flags->ca_file != NULL && !http_check_ca_file(flags->ca_file, err))
+        return false;
     if (flags->policy != NULL)
         add_watch(settings, (struct watch){ "policy",
                                             { flags->policy },

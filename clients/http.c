@@ -1,6 +1,8 @@
 #include "clients/http.h"
 
+#include <openssl/x509_vfy.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/version.h"
@@ -20,6 +22,19 @@ bool http_init(struct error *err)
 void http_cleanup(void)
 {
     curl_global_cleanup();
+}
+
+bool http_check_ca_file(const char *path, struct error *err)
+{
+    if (access(path, R_OK) != 0)
+        return error_errno(err, "cannot read %s", path);
+
+    X509_STORE *store = allocated(X509_STORE_new());
+    bool ok = X509_STORE_load_file(store, path) == 1;
+
+    X509_STORE_free(store);
+    return ok || error_set(err, ERROR_UNREADABLE,
+                           "%s is not a file of PEM certificates", path);
 }
 
 CURL *http_handle_new(const struct http_options *options)

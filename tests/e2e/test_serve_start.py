@@ -86,6 +86,7 @@ def test_off_loopback_checks_need_a_token_or_anonymous(start):
         ([], {"NODEBOUNDS_TOKEN": ""}, "NODEBOUNDS_TOKEN holds no secret"),
         (["--tfc-host", "https://tfe.invalid"], {}, "HOST or HOST:PORT"),
         (["--ca-file", "missing"], {}, "missing: No such file"),
+        (["--ca-file", "commented"], {}, "commented is not a file of PEM certificates"),
         (["--policy", "missing"], {}, "missing: No such file"),
         (["--live-role", "reader"], {}, "needs --live"),
         (["--token", "secret"], {}, "--token"),
