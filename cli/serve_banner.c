@@ -1,21 +1,35 @@
 #include "cli/serve_banner.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define OWN_PLAN "plan.json"
 #define EXAMPLE_PLAN "examples/min-above-desired.json"
 
-static void print_quoted(const char *path)
+static void print_escaped(const char *text)
 {
-    putchar('\'');
-    for (const char *c = path; *c != '\0'; c++) {
+    for (const char *c = text; *c != '\0'; c++) {
         if (*c == '\'')
             fputs("'\\''", stdout);
         else
             putchar(*c);
     }
+}
+
+/* In full, since the line is pasted into another terminal. */
+static void print_path(const char *path)
+{
+    char *directory = *path != '/' ? getcwd(NULL, 0) : NULL;
+
     putchar('\'');
+    if (directory != NULL) {
+        print_escaped(directory);
+        putchar('/');
+    }
+    print_escaped(path);
+    putchar('\'');
+    free(directory);
 }
 
 static void print_curl_line(const char *url, const struct serve_flags *flags,
@@ -25,23 +39,27 @@ static void print_curl_line(const char *url, const struct serve_flags *flags,
     bool example =
         access(OWN_PLAN, R_OK) != 0 && access(EXAMPLE_PLAN, R_OK) == 0;
 
-    puts(example ? "Check the example plan, from this directory:"
+    puts(example ? "Check the example plan:"
                  : "Save a plan with `terraform show -json tfplan > " OWN_PLAN
                    "`, then check it:");
     fputs("  curl", stdout);
     if (settings->self_signed.cert_path != NULL) {
         fputs(" --cacert ", stdout);
-        print_quoted(settings->self_signed.cert_path);
+        print_path(settings->self_signed.cert_path);
     }
     if (flags->token_file != NULL) {
         fputs(" -H \"Authorization: Bearer $(head -n 1 ", stdout);
-        print_quoted(flags->token_file);
+        print_path(flags->token_file);
         fputs(")\"", stdout);
     } else if (settings->tokens != NULL) {
         fputs(" -H \"Authorization: Bearer $NODEBOUNDS_TOKEN\"", stdout);
     }
-    printf(" --data-binary @%s '%s/v1/check?format=text'\n",
-           example ? EXAMPLE_PLAN : OWN_PLAN, url);
+    fputs(" --data-binary @", stdout);
+    if (example)
+        print_path(EXAMPLE_PLAN);
+    else
+        fputs(OWN_PLAN, stdout);
+    printf(" '%s/v1/check?format=text'\n", url);
 }
 
 void serve_banner_print(const char *url, const struct serve_flags *flags,

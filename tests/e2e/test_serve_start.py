@@ -35,8 +35,8 @@ def test_the_curl_line_works_as_pasted(start, tmp_path, access):
     assert paste_curl_line(server, tmp_path, env).startswith("FAIL")
 
 
-def test_in_a_checkout_the_curl_line_sends_the_example(start):
-    assert paste_curl_line(start(env={}, cwd=ROOT), ROOT, {}).startswith("FAIL")
+def test_in_a_checkout_the_curl_line_sends_the_example_from_anywhere(start, tmp_path):
+    assert paste_curl_line(start(env={}, cwd=ROOT), tmp_path, {}).startswith("FAIL")
 
 
 def test_the_certificate_is_private_reused_and_replaced_when_damaged(start, tmp_path):
