@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "clients/aws/xml.h"
 
+#define GROUP_LIST "DescribeAutoScalingGroupsResult/AutoScalingGroups"
+
 void aws_describe_write(const struct aws_group *group,
                         const struct aws_endpoints *endpoints,
                         struct aws_request *request)
@@ -100,9 +102,12 @@ static bool parse_size(const struct xml_field *field, int32_t *size)
 static bool lists_no_group(const struct buffer *body)
 {
     struct xml_field list = { .name = "AutoScalingGroups" };
+    struct xml_field member = { .name = "member" };
     bool empty = xml_pick(body, "DescribeAutoScalingGroupsResult", &list, 1) &&
-                 list.found;
+                 list.found && xml_pick(body, GROUP_LIST, &member, 1) &&
+                 !member.found;
 
+    xml_fields_free(&member, 1);
     xml_fields_free(&list, 1);
     return empty;
 }
@@ -113,28 +118,30 @@ static bool read_auto_scaling_group(const struct aws_group *group,
 {
     enum {
         ARN,
+        NAME,
         MIN,
         DESIRED,
         MAX
     };
     struct xml_field fields[] = {
         [ARN] = { .name = "AutoScalingGroupARN" },
+        [NAME] = { .name = "AutoScalingGroupName" },
         [MIN] = { .name = "MinSize" },
         [DESIRED] = { .name = "DesiredCapacity" },
         [MAX] = { .name = "MaxSize" },
     };
-    bool ok = xml_pick(
-        body, "DescribeAutoScalingGroupsResult/AutoScalingGroups/member",
-        fields, ARRAY_LEN(fields));
+    bool ok = xml_pick(body, GROUP_LIST "/member", fields, ARRAY_LEN(fields));
 
     if (ok && !fields[ARN].found && lists_no_group(body))
         ok = error_set(err, ERROR_UNREADABLE, "the group was not found");
-    else if (ok && parse_size(&fields[MIN], &sizes->min) &&
-             parse_size(&fields[DESIRED], &sizes->desired) &&
-             parse_size(&fields[MAX], &sizes->max))
+    else if (!ok || !parse_size(&fields[MIN], &sizes->min) ||
+             !parse_size(&fields[DESIRED], &sizes->desired) ||
+             !parse_size(&fields[MAX], &sizes->max))
+        ok = malformed(err);
+    else if (fields[ARN].found) /* In this API only the name is required. */
         ok = check_identity(group, fields[ARN].text.bytes, err);
     else
-        ok = malformed(err);
+        ok = text_equal(fields[NAME].text.bytes, group->name) || malformed(err);
     xml_fields_free(fields, ARRAY_LEN(fields));
     return ok;
 }

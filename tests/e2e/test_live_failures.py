@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from aws_standin import AwsStandin, Refusal
+from aws_standin import AwsStandin, Refusal, query_answer
 from binary import run
 from live_plans import KINDS, AutoScalingGroup, Group, causes, plan, rules, unmoved
 
@@ -72,6 +72,14 @@ def test_nor_is_its_namesake_in_the_callers_account(aws, group):
     report = aws.check(plan(group), env=aws.issue(OTHER_ACCOUNT).environment())
     assert "--live-role" in causes(report)[group.address]
     assert OTHER_ACCOUNT not in json.dumps(report)
+
+
+@pytest.mark.parametrize("name, found", [("general", []), ("other", ["live-unavailable"])])
+def test_an_auto_scaling_group_without_an_arn_is_told_by_its_name(aws, name, found):
+    group = AutoScalingGroup()
+    member = {"AutoScalingGroupName": name, "MinSize": 3, "DesiredCapacity": 6, "MaxSize": 9}
+    aws.fail(group.action, query_answer(group.action, {"AutoScalingGroups": {"member": member}}))
+    assert rules(aws.check(plan(group))) == found
 
 
 def test_a_group_that_is_updating_has_no_settled_size(aws):
