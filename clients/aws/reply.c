@@ -1,6 +1,7 @@
 #include "clients/aws/reply.h"
 
 #include <ctype.h>
+#include <jansson.h>
 
 #include "base/text.h"
 #include "clients/aws/xml.h"
@@ -50,13 +51,24 @@ static enum aws_outcome classify(long status, const char *code)
     return status >= 500 && status != 501 ? AWS_UNAVAILABLE : AWS_FAILED;
 }
 
-static void copy_first_word(const char *text, char word[static CODE_SIZE])
+/* A code may be dressed as "namespace#Code:url". */
+static void copy_code(const char *text, char code[static CODE_SIZE])
 {
-    size_t len = 0;
+    size_t prefix = strcspn(text, "#:"), len = 0;
 
+    if (text[prefix] == '#')
+        text += prefix + 1;
     for (; len < CODE_SIZE - 1 && isalnum((unsigned char)text[len]); len++)
-        word[len] = text[len];
-    word[len] = '\0';
+        code[len] = text[len];
+    code[len] = '\0';
+}
+
+static const char *code_in_json(const json_t *error)
+{
+    const char *type = json_string_value(json_object_get(error, "__type"));
+
+    return type != NULL ? type
+                        : json_string_value(json_object_get(error, "code"));
 }
 
 /*
@@ -67,12 +79,16 @@ static void read_code(const char *error_type, const struct buffer *body,
                       char code[static CODE_SIZE])
 {
     struct xml_field field = { .name = "Code" };
+    json_t *json = json_loadb(buffer_text(body), body->len, 0, NULL);
 
     if (error_type != NULL)
-        copy_first_word(error_type, code);
+        copy_code(error_type, code);
+    else if (code_in_json(json) != NULL)
+        copy_code(code_in_json(json), code);
     else if (xml_pick(body, "Error", &field, 1))
-        copy_first_word(buffer_text(&field.text), code);
+        copy_code(buffer_text(&field.text), code);
     xml_fields_free(&field, 1);
+    json_decref(json);
 }
 
 void aws_reply_from_answer(struct aws_reply *reply, long status,

@@ -111,6 +111,11 @@ static void test_refusals_are_named_without_their_message(void **state)
         { 429, NULL, "", "the call was throttled (HTTP 429)", true },
         { 502, NULL, "Bad gateway", "the service is unavailable (HTTP 502)",
           true },
+        { 400, NULL, "{\"__type\":\"com.amazon#ThrottlingException\"}",
+          "the call was throttled (HTTP 400 ThrottlingException)", true },
+        { 404, NULL, "{\"code\":\"ResourceNotFoundException\"}",
+          "the group was not found (HTTP 404 ResourceNotFoundException)",
+          false },
         { 404, NULL, "", "the call failed (HTTP 404)", false },
         { 307, NULL, "", "the call failed (HTTP 307)", false },
     };
