@@ -66,6 +66,7 @@ void tally_judgement(struct tally *tally, enum source source,
     log_number(line, "unchecked", (int64_t)summary->unchecked);
     log_number(line, "errors", (int64_t)summary->errors);
     log_number(line, "warnings", (int64_t)summary->warnings);
+    log_number(line, "notes", (int64_t)summary->notes);
     log_number(line, "waived", (int64_t)summary->waived);
     tally_findings(tally, judgement, line);
 }

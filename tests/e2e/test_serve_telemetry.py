@@ -23,7 +23,7 @@ def test_a_request_and_a_task_get_one_line_each(server, run_task):
     (check,) = server.log("request", route="/v1/check", status=422, workspace="staging", **judged)
     (notice,) = server.log("request", route="/v1/run-task", notice="accepted", **about_run)
     (task,) = server.log("task", callback="delivered", retries=1, **about_run, **judged)
-    assert check["bytes"] == len(FAILING)
+    assert (check["bytes"], check["notes"]) == (len(FAILING), 0)
     assert all({"time", "level", "duration_ms"} <= set(line) for line in (check, notice, task))
 
 
