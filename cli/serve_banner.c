@@ -7,6 +7,9 @@
 #define OWN_PLAN "plan.json"
 #define EXAMPLE_PLAN "examples/min-above-desired.json"
 
+/* A file's first line, past any byte order mark, blank line or CR. */
+#define FIRST_SECRET "LC_ALL=C grep -om1 '[[:graph:]][[:print:]]*'"
+
 static void print_escaped(const char *text)
 {
     for (const char *c = text; *c != '\0'; c++) {
@@ -48,7 +51,7 @@ static void print_curl_line(const char *url, const struct serve_flags *flags,
         print_path(settings->self_signed.cert_path);
     }
     if (flags->token_file != NULL) {
-        fputs(" -H \"Authorization: Bearer $(head -n 1 ", stdout);
+        fputs(" -H \"Authorization: Bearer $(" FIRST_SECRET " ", stdout);
         print_path(flags->token_file);
         fputs(")\"", stdout);
     } else if (settings->tokens != NULL) {

@@ -27,7 +27,7 @@ def paste_curl_line(server, cwd, env):
 def test_the_curl_line_works_as_pasted(start, tmp_path, access):
     awkward = tmp_path / "it's $here"
     awkward.mkdir()
-    (awkward / "token").write_text("new\nold\n")
+    (awkward / "token").write_bytes(b"\xef\xbb\xbf\r\nnew\r\nold\r\n")
     (tmp_path / "plan.json").write_bytes(FAILING)
     flags = {"file": ["--token-file", awkward / "token"], "plain": ["--plain-http"]}
     env = SECRETS if access == "variable" else {}
