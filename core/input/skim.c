@@ -54,6 +54,53 @@ static inline const char *past_unwanted_key(const struct scanner *scanner,
     return (scanner->wanted_keys >> class & 1) != 0 ? NULL : next + 1;
 }
 
+/* What one word of stops covers, and a literal after that. */
+#define MEMBER_BYTES (64 + LOOKAHEAD)
+
+#define STARTS_WITH(at, text) (memcmp(at, text, sizeof(text) - 1) == 0)
+
+/*
+ * Most members are a short key and a short value, without white space. This
+ * takes a run of those from the quote at *at, and returns the state after it.
+ */
+static inline enum scanner_state
+skim_members(const struct stops *stops, const char **at, const char *limit)
+{
+    const char *next = *at;
+
+    for (; limit - next > MEMBER_BYTES; next++) {
+        uint64_t ahead = stops_ahead(stops, next + 1);
+
+        if (ahead == 0 ||
+            !STARTS_WITH(next + 1 + __builtin_ctzll(ahead), "\":"))
+            break;
+
+        const char *key = next + 1;
+        *at = next = key + __builtin_ctzll(ahead) + 2;
+        if (*next == '"') {
+            /* Drops the key's closing quote and the value's opening one. */
+            ahead &= ahead - 1;
+            ahead &= ahead - 1;
+            if (ahead == 0 || key[__builtin_ctzll(ahead)] != '"')
+                return EXPECT_VALUE;
+            next = key + __builtin_ctzll(ahead) + 1;
+        } else if (STARTS_WITH(next, "null") || STARTS_WITH(next, "true")) {
+            next += 4;
+        } else if (STARTS_WITH(next, "false")) {
+            next += 5;
+        } else if (STARTS_WITH(next, "[]") || STARTS_WITH(next, "{}")) {
+            next += 2;
+        } else {
+            return EXPECT_VALUE;
+        }
+        *at = next;
+        if (!STARTS_WITH(next, ",\""))
+            return EXPECT_SEPARATOR;
+    }
+    *at = next;
+    return EXPECT_KEY;
+}
+
 /*
  * Nearly every byte of a large plan passes through here. The states are labels
  * and not cases, so that each has branches of its own for the processor to
@@ -80,6 +127,10 @@ void skim(struct scanner *scanner)
         goto separator;
     case EXPECT_KEY:
         goto key;
+    case IN_STRING:
+        if (scanner->in_key)
+            return;
+        goto string;
     default:
         return;
     }
@@ -90,6 +141,14 @@ key:
         next = skip_space(next, limit);
     if (next >= limit || *next != '"')
         goto out;
+    /* At the limit of nesting, even an empty container is too deep. */
+    if (closer != last) {
+        state = skim_members(&scanner->stops, &next, limit);
+        if (state == EXPECT_VALUE)
+            goto value;
+        if (state == EXPECT_SEPARATOR)
+            goto separator;
+    }
     next = stops_find(&scanner->stops, next + 1);
     if (next >= limit || *next != '"') {
         scanner->in_key = true;
@@ -109,14 +168,10 @@ value:
     if (next >= limit)
         goto out;
     if (*next == '"') {
-        next = skip_string(&scanner->stops, next + 1, limit);
-        if (next >= limit || *next != '"') {
-            scanner->in_key = false;
-            state = IN_STRING;
-            goto out;
-        }
         next++;
-    } else if (*next == '{' || *next == '[') {
+        goto string;
+    }
+    if (*next == '{' || *next == '[') {
         /* In ASCII, each closing bracket is two after its opening one. */
         char closing = (char)(*next + 2);
 
@@ -133,9 +188,9 @@ value:
             goto value;
         }
         next++;
-    } else if (memcmp(next, "null", 4) == 0 || memcmp(next, "true", 4) == 0) {
+    } else if (STARTS_WITH(next, "null") || STARTS_WITH(next, "true")) {
         next += 4;
-    } else if (memcmp(next, "false", 5) == 0) {
+    } else if (STARTS_WITH(next, "false")) {
         next += 5;
     } else if (is_digit(*next)) {
         const char *past = past_integer(next, limit);
@@ -149,6 +204,16 @@ value:
     } else {
         goto out;
     }
+    goto separator;
+
+string:
+    next = skip_string(&scanner->stops, next, limit);
+    if (next >= limit || *next != '"') {
+        scanner->in_key = false;
+        state = IN_STRING;
+        goto out;
+    }
+    next++;
 
 separator:
     state = EXPECT_SEPARATOR;

@@ -22,18 +22,27 @@ struct stops {
 
 void stops_map(struct stops *stops, const char *bytes, size_t len);
 
+#define STOPS_REACH 56
+
+/* A bit for each of the next STOPS_REACH bytes or more. Past the end, junk. */
+static inline uint64_t stops_ahead(const struct stops *stops, const char *next)
+{
+    size_t at = (size_t)(next - stops->start);
+    uint64_t word;
+
+    memcpy(&word, stops->bits + at / 8, sizeof word);
+    return le64toh(word) >> at % 8;
+}
+
 /* The first byte from `next` on that is not plain, or the end of the piece. */
 static inline const char *stops_find(const struct stops *stops,
                                      const char *next)
 {
-    for (;; next += 56) {
-        size_t at = (size_t)(next - stops->start);
-        uint64_t word;
+    for (;; next += STOPS_REACH) {
+        uint64_t ahead = stops_ahead(stops, next);
 
-        memcpy(&word, stops->bits + at / 8, sizeof word);
-        word = le64toh(word) >> at % 8;
-        if (__builtin_expect(word != 0, 1))
-            return next + (unsigned)__builtin_ctzll(word);
+        if (__builtin_expect(ahead != 0, 1))
+            return next + (unsigned)__builtin_ctzll(ahead);
     }
 }
 

@@ -104,7 +104,7 @@ def test_bulk_outside_the_groups_costs_no_memory(place, bulk, tmp_path):
 
 @pytest.mark.parametrize("depth, verdict", [(512, "pass"), (513, "error")])
 def test_nesting(depth, verdict):
-    nested = b"[" * (depth - 1) + b"]" * (depth - 1)
+    nested = b'{"a":' * (depth - 2) + b"[]" + b"}" * (depth - 2)
     report = check(b'{"x":' + nested + b"," + encode(resize("3/6/9", "3/6/9"))[1:])
     assert report["verdict"] == verdict
     assert verdict == "pass" or "512 levels" in report["error"]["message"]

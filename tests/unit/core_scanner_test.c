@@ -25,6 +25,15 @@ static struct document_row {
       "\xEF\xBF\xBD\xEF\xBF\xBDx\xEF\xBF\xBD;" },
     { "UTF-8", "\"" LONG "\xC3\xA9\xE2\x82\xAC\xF4\x8F\xBF\xBF\"",
       LONG "\xC3\xA9\xE2\x82\xAC\xF4\x8F\xBF\xBF;" },
+    { "short members",
+      "{\"a\":\"x\",\"\":null,\"c\":true,\"d\":false,\"e\":[],\"f\":{},\"g\":1,"
+      "\"h\":\"\\\"\",\"" LONG "\":\"" LONG "\"}",
+      "x;1;\";" LONG ";" },
+    { "member without a value", "{\"a\":null,\"b\",\"c\":null}", NULL },
+    { "members without a comma", "{\"a\":\"x\"\"b\":null}", NULL },
+    { "member with a long literal", "{\"a\":nulll,\"b\":null}", NULL },
+    { "member with a control character", "{\"a\":\"\t\",\"b\":null}", NULL },
+    { "member with crossed brackets", "{\"a\":[},\"b\":null}", NULL },
     { "trailing comma", "[1,]", NULL },
     { "trailing comma in an object", "{\"a\":1,}", NULL },
     { "no comma", "[1 2]", NULL },
@@ -101,7 +110,8 @@ static void test_document(void **state)
     struct buffer whole = { 0 };
     struct buffer out = { 0 };
 
-    buffer_printf(&text, "{\"v\":%s,\"tail\":\"" LONG LONG "\"}", row->value);
+    buffer_printf(&text, "{\"v\":%s,\"tail\":\"" LONG LONG LONG "\"}",
+                  row->value);
     scan(&text, 0, true, &whole);
     if (row->kept != NULL)
         assert_string_equal(buffer_text(&whole), row->kept);
