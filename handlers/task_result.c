@@ -110,19 +110,11 @@ static void add_remainder(size_t count, struct tfc_result *result)
 static void add_outcomes(const struct judgement *judgement,
                          struct tfc_result *result)
 {
-    size_t total = 0, added = 0;
+    size_t total = judgement->finding_count;
+    size_t added = total > TFC_MAX_OUTCOMES ? TFC_MAX_OUTCOMES - 1 : total;
 
-    for (size_t i = 0; i < judgement->finding_count; i++)
-        total += !judgement->findings[i].routine;
-
-    size_t room = total > TFC_MAX_OUTCOMES ? TFC_MAX_OUTCOMES - 1 : total;
-    for (const struct finding *next = judgement->findings; added < room;
-         next++) {
-        if (!next->routine) {
-            add_outcome(judgement, next, result);
-            added++;
-        }
-    }
+    for (size_t i = 0; i < added; i++)
+        add_outcome(judgement, &judgement->findings[i], result);
     if (added < total)
         add_remainder(total - added, result);
 }

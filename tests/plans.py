@@ -175,14 +175,15 @@ def state(*groups):
     return {"values": {"root_module": {"resources": held}}}
 
 
-def plan(*changes, drift=(), age_minutes=0, **more):
-    made = time.gmtime(time.time() - 60 * age_minutes)
+def plan(*changes, drift=(), age_minutes=None, **more):
+    """Without an age it has no timestamp, so that it cannot go stale while tests run."""
+    made = time.gmtime(time.time() - 60 * (age_minutes or 0))
     return {
         "format_version": "1.2",
         "planned_values": {"root_module": {}},
         "resource_drift": list(drift),
         "resource_changes": list(changes),
-        "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", made),
+        "timestamp": age_minutes and time.strftime("%Y-%m-%dT%H:%M:%SZ", made),
         "errored": False,
     } | more
 

@@ -35,19 +35,22 @@ void shape_link(struct arena *arena, struct shape *shape, const char *key,
     add_member(arena, shape, key, key, member);
 }
 
+static struct shape *add_wildcard(struct arena *arena, struct shape **wildcard)
+{
+    if (*wildcard == NULL)
+        *wildcard = shape_new(arena);
+    return *wildcard;
+}
+
 static struct shape *add_step(struct arena *arena, struct shape *shape,
                               const char *name, enum path_style style)
 {
-    struct shape **wildcard = strcmp(name, "*") == 0    ? &shape->any_member
-                              : strcmp(name, "[]") == 0 ? &shape->element
-                                                        : NULL;
     const char *key = name;
 
-    if (wildcard != NULL) {
-        if (*wildcard == NULL)
-            *wildcard = shape_new(arena);
-        return *wildcard;
-    }
+    if (strcmp(name, "*") == 0)
+        return add_wildcard(arena, &shape->any_member);
+    if (strcmp(name, "[]") == 0)
+        return add_wildcard(arena, &shape->element);
     if (style == PATH_CAMEL_CASE) {
         struct buffer spelling = { 0 };
 

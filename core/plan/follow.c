@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "base/text.h"
 #include "core/kinds/kind.h"
 #include "core/plan/configuration.h"
 
@@ -32,6 +31,11 @@ struct trail {
     size_t step_count;
     bool followed, misnamed, sensitive;
 };
+
+static bool is_under(const char *path, const char *prefix)
+{
+    return strncmp(path, prefix, strlen(prefix)) == 0;
+}
 
 /* Reads `name`, `.name`, `["key"]` or `[0]`. Escapes stay as they are. */
 static struct step read_step(const char **text)
@@ -147,7 +151,7 @@ static const struct expression *follow(struct trail *trail,
         trail->followed = true;
         if (trail->step_count == 0 && !names_size(trail, reference))
             trail->misnamed = true;
-        expression = reference[0] == 'v'
+        expression = is_under(reference, "var.")
                          ? follow_variable(trail, reference + strlen("var"))
                          : follow_each(trail, reference + strlen("each.value"));
     }
@@ -189,8 +193,7 @@ locate(struct configuration *configuration, const char *address,
     const struct module *module = configuration->root;
 
     scopes[0] = (struct scope){ .module = module };
-    for (*depth = 1; module != NULL && text_starts_with(address, "module.");
-         ++*depth) {
+    for (*depth = 1; module != NULL && is_under(address, "module."); ++*depth) {
         address += strlen("module");
 
         struct step name = read_step(&address);

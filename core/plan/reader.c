@@ -11,6 +11,9 @@
     "Make the plan's JSON with: terraform plan -out=tfplan && "                \
     "terraform show -json tfplan"
 
+#define MAKE_A_PREVIEW                                                         \
+    "Make a preview with: pulumi preview --refresh --show-sames --json"
+
 struct plan_reader {
     struct intake intake;
     struct decoder *decoder;
@@ -34,26 +37,26 @@ static const struct impostor {
 
 static const char *const event_keys[] = { "sequence", "preludeEvent" };
 
-static bool refuse_document(const struct value *root, struct error *err)
+static bool refuse_document(struct intake *intake, const struct value *root,
+                            struct error *err)
 {
     for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
         if (value_get(root, impostors[i].key) != NULL)
-            return error_set(err, ERROR_NOT_A_PLAN, "%s. " MAKE_A_PLAN,
-                             impostors[i].is);
+            return error_set(err, ERROR_NOT_A_PLAN, "%s", impostors[i].is);
     }
-    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++) {
-        if (value_get(root, event_keys[i]) != NULL)
-            return error_set(err, ERROR_NOT_A_PLAN,
-                             "this is a Pulumi event stream. Unset "
-                             "PULUMI_ENABLE_STREAMING_JSON_PREVIEW and run: "
-                             "pulumi preview --refresh --json");
-    }
-    if (value_get(root, "steps") != NULL ||
-        value_get(root, "changeSummary") != NULL)
-        return error_set(err, ERROR_NOT_A_PLAN,
-                         "this has no Pulumi steps. Make a preview with: "
-                         "pulumi preview --refresh --show-sames --json");
-    return error_set(err, ERROR_NOT_A_PLAN, "%s. " MAKE_A_PLAN,
+    bool is_event = false;
+
+    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++)
+        is_event |= value_get(root, event_keys[i]) != NULL;
+    intake->plan->is_pulumi = is_event || value_get(root, "steps") != NULL ||
+                              value_get(root, "changeSummary") != NULL;
+    if (intake->plan->is_pulumi)
+        return error_set(
+            err, ERROR_NOT_A_PLAN,
+            is_event ? "this is a Pulumi event stream, as from `up --json` or "
+                       "under PULUMI_ENABLE_STREAMING_JSON_PREVIEW"
+                     : "this has no Pulumi steps");
+    return error_set(err, ERROR_NOT_A_PLAN, "%s",
                      value_get(root, "format_version") != NULL
                          ? "this has no planned values or changes, so it may "
                            "be an empty state"
@@ -72,7 +75,7 @@ static bool take_root(void *context, const struct pick *pick, struct error *err)
     if (pulumi_is_preview(intake) &&
         value_get(pick->value, "format_version") == NULL)
         return pulumi_finish(intake, pick->value, err);
-    return refuse_document(pick->value, err);
+    return refuse_document(intake, pick->value, err);
 }
 
 static struct arena shapes;
@@ -93,24 +96,24 @@ static void make_shapes(void)
     pulumi_add_shapes(&shapes, root_shape);
 }
 
-/* Until an object has begun, the likely fault is in how the file was made. */
+/* The likely fault is in how the file was made, unless it is just too large. */
 static bool add_advice(const struct plan_reader *reader, struct error *err)
 {
-    const struct document *document = &reader->document;
+    const struct intake *intake = &reader->intake;
     struct error cause = *err;
 
-    if (cause.code == ERROR_NOT_A_PLAN && !document->in_object)
-        return error_set(err, cause.code, "%s. " MAKE_A_PLAN, cause.message);
-    return false;
+    if (cause.code == ERROR_TOO_LARGE || cause.code == ERROR_TOO_DEEP)
+        return false;
+    return error_set(err, cause.code, "%s. %s", cause.message,
+                     intake->plan->is_pulumi || intake->has_steps
+                         ? MAKE_A_PREVIEW
+                         : MAKE_A_PLAN);
 }
 
-static bool feed_document(void *context, const char *bytes, size_t len,
+static bool feed_document(void *document, const char *bytes, size_t len,
                           struct error *err)
 {
-    struct plan_reader *reader = context;
-
-    return document_feed(&reader->document, bytes, len, err) ||
-           add_advice(reader, err);
+    return document_feed(document, bytes, len, err);
 }
 
 struct plan_reader *plan_reader_new(struct plan *plan)
@@ -120,7 +123,8 @@ struct plan_reader *plan_reader_new(struct plan *plan)
     pthread_once(&shaped, make_shapes);
     intake_init(&reader->intake, plan);
     reader->document.picker = picker_new(root_shape, &reader->intake);
-    reader->decoder = decoder_new(PLAN_MAX_BYTES, feed_document, reader);
+    reader->decoder =
+        decoder_new(PLAN_MAX_BYTES, feed_document, &reader->document);
     return reader;
 }
 
@@ -137,14 +141,14 @@ void plan_reader_free(struct plan_reader *reader)
 bool plan_reader_feed(struct plan_reader *reader, const char *bytes, size_t len,
                       struct error *err)
 {
-    return decoder_feed(reader->decoder, bytes, len, err);
+    return decoder_feed(reader->decoder, bytes, len, err) ||
+           add_advice(reader, err);
 }
 
 bool plan_reader_finish(struct plan_reader *reader, struct error *err)
 {
-    if (!decoder_finish(reader->decoder, err))
-        return false;
-    if (!document_finish(&reader->document, err))
+    if (!decoder_finish(reader->decoder, err) ||
+        !document_finish(&reader->document, err))
         return add_advice(reader, err);
     link_plan(&reader->intake);
     return intake_check_limits(&reader->intake, err);

@@ -355,7 +355,7 @@ static bool check_version(const char *version, struct error *err)
     return (digits == 1 && version[0] < '2') ||
            error_set(err, ERROR_UNSUPPORTED_VERSION,
                      "the plan's format_version is 2 or later, and this "
-                     "nodebounds reads 0.1 to 1.x. Upgrade nodebounds");
+                     "nodebounds reads 0.1 to 1.x, so it may need an upgrade");
 }
 
 bool terraform_finish(struct intake *intake, const struct value *root,

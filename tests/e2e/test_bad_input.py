@@ -1,13 +1,13 @@
 """What is not a whole plan gets an error that names its cause, and never a pass."""
 
 import gzip
+import re
 
 import pytest
 from binary import check, fixture, run
 from plans import cases, change, eks, encode, keep, plan, resize
 
 PLAN = fixture("ignored-min-above-live").rstrip()
-HOW = "terraform show -json"
 GROUP = keep(eks("3/6/9"))
 
 
@@ -20,16 +20,16 @@ def without(entry, key):
 
 
 REFUSALS = {
-    "empty": (b"", "not-a-plan", "empty", HOW),
+    "empty": (b"", "not-a-plan", "empty"),
     "blank": (b" \r\n", "not-a-plan", "empty"),
-    "other JSON": (b'{"a":1}', "not-a-plan", "format_version", HOW),
+    "other JSON": (b'{"a":1}', "not-a-plan", "format_version"),
     "array": (b"[]", "not-a-plan", "array"),
-    "state": (b'{"format_version":"1.0","values":{}}', "not-a-plan", "the state", HOW),
-    "empty state": (b'{"format_version":"1.0"}', "not-a-plan", "empty state", HOW),
-    "raw state": (b'{"version":4,"serial":3,"lineage":"x"}', "not-a-plan", "state file", HOW),
-    "log": (b'{"@level":"info","type":"version"}\n' * 2, "not-a-plan", "plan -json", HOW),
-    "binary": (b"PK\x03\x04\x14\x00", "not-a-plan", "binary plan", HOW),
-    "text": (b"\nTerraform will perform", "not-a-plan", "human-readable", HOW),
+    "state": (b'{"format_version":"1.0","values":{}}', "not-a-plan", "the state"),
+    "empty state": (b'{"format_version":"1.0"}', "not-a-plan", "empty state"),
+    "raw state": (b'{"version":4,"serial":3,"lineage":"x"}', "not-a-plan", "state file"),
+    "log": (b'{"@level":"info","type":"version"}\n' * 2, "not-a-plan", "plan -json"),
+    "binary": (b"PK\x03\x04\x14\x00", "not-a-plan", "binary plan"),
+    "text": (b"\nTerraform will perform", "not-a-plan", "human-readable"),
     "encrypted": (b'{"meta":{},"encrypted_data":"AA"}', "not-a-plan", "encrypted"),
     "redacted": (b'{"plan_format_version":"1.2","resource_changes":[]}', "not-a-plan", "redacted"),
     "notice": (b'{"payload_version":1,"access_token":"x"}', "not-a-plan", "/v1/run-task"),
@@ -37,7 +37,6 @@ REFUSALS = {
     "validate": (
         b'{"format_version":"1.0","diagnostics":[{"severity":"error"}]}',
         "not-a-plan",
-        HOW,
     ),
     "no steps": (b'{"steps":[]}', "not-a-plan", "pulumi preview"),
     "other steps": (b'{"steps":[{"op":"create","urn":"x"}]}', "not-a-plan", "pulumi preview"),
@@ -76,6 +75,7 @@ def test_refusal(case):
     error = check(document)["error"]
     assert error["code"] == code
     assert [phrase for phrase in phrases if phrase not in error["message"]] == []
+    assert re.search("terraform show -json tfplan$|pulumi preview .*--json$", error["message"])
     assert "hunter2" not in error["message"]
 
 

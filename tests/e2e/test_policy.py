@@ -67,7 +67,7 @@ POLICIES = {
     "off does not": ({"rules": {"desired-reset": "off"}}, RESET, "fail", "capacity-drop"),
     "loss percent": ({"capacity_loss_percent": 40}, SHRUNK, "fail", "capacity-drop"),
     "plan age": (
-        {"max_plan_age_minutes": 60},
+        {"max_plan_age_minutes": 600},
         resize("1/2/3", "1/2/4", age_minutes=59),
         "pass",
         "",

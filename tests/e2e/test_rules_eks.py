@@ -209,8 +209,6 @@ TIMING = {
     "bound taken further": (resize("3/6/30", "3/6/40", stored="3/6/9"), ""),
     "scale-in undone": (resize("1/2/9", "1/6/9", stored="1/6/9"), "drift-reverted"),
     "after a refused apply": (resize("3/6/9", "5/6/18", stored="7/6/18"), ""),
-    "14 minutes old": (resize("3/6/9", "3/6/18", age_minutes=14), ""),
-    "16 minutes old": (resize("3/6/9", "3/6/18", age_minutes=16), "stale-plan"),
     "old, with a desired size of its own": (resize("3/6/9", "3/8/9", age_minutes=99), ""),
     "old, with nothing to send": (resize("3/6/9", "3/6/9", age_minutes=99), ""),
     "roll and resize": (
@@ -231,6 +229,11 @@ TIMING = {
 def test_findings(case):
     document, expected = case
     assert rules(check(document)) == expected
+
+
+@pytest.mark.parametrize("minutes, expected", [(13, ""), (16, "stale-plan")])
+def test_a_plan_goes_stale_after_a_quarter_of_an_hour(minutes, expected):
+    assert rules(check(resize("3/6/9", "3/6/18", age_minutes=minutes))) == expected
 
 
 PREDICTIONS = {

@@ -49,7 +49,7 @@ runTask:
   # HOST or HOST:PORT of your Terraform Enterprise. Empty for HCP Terraform.
   hosts: []
 
-# PEM certificates to trust for outbound calls, in place of the system's.
+# PEM certificates to trust for outbound calls, such as a private authority's.
 caBundle:
   configMapName: ""
   key: ca.crt
