@@ -15,10 +15,13 @@
 #define CONNECTION_MEMORY_BYTES (64 * KIB)
 #define THREAD_STACK_BYTES (2 * MIB)
 
-/* TLS 1.2 and 1.3, with forward secrecy and authenticated ciphers only. */
+/*
+ * TLS 1.2 and 1.3, with forward secrecy and authenticated ciphers only. The
+ * order is ours, because decrypting is a good part of what a check costs.
+ */
 #define TLS_PRIORITIES                                                         \
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-RSA:-CIPHER-ALL:"             \
-    "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305"
+    "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305:%SERVER_PRECEDENCE"
 
 static const union MHD_ConnectionInfo *about(struct MHD_Connection *http,
                                              enum MHD_ConnectionInfoType what)

@@ -35,19 +35,18 @@ static const struct impostor {
                 "given no plan file" },
 };
 
-static const char *const event_keys[] = { "sequence", "preludeEvent" };
+/* Every event of Pulumi's has it. */
+#define EVENT_KEY "sequence"
 
 static bool refuse_document(struct intake *intake, const struct value *root,
                             struct error *err)
 {
+    bool is_event = value_get(root, EVENT_KEY) != NULL;
+
     for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
         if (value_get(root, impostors[i].key) != NULL)
             return error_set(err, ERROR_NOT_A_PLAN, "%s", impostors[i].is);
     }
-    bool is_event = false;
-
-    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++)
-        is_event |= value_get(root, event_keys[i]) != NULL;
     intake->plan->is_pulumi = is_event || value_get(root, "steps") != NULL ||
                               value_get(root, "changeSummary") != NULL;
     if (intake->plan->is_pulumi)
@@ -89,8 +88,7 @@ static void make_shapes(void)
     root_shape->max_bytes = PLAN_MAX_ENTRY_BYTES;
     for (size_t i = 0; i < ARRAY_LEN(impostors); i++)
         shape_add(&shapes, root_shape, impostors[i].key)->hollow = true;
-    for (size_t i = 0; i < ARRAY_LEN(event_keys); i++)
-        shape_add(&shapes, root_shape, event_keys[i])->hollow = true;
+    shape_add(&shapes, root_shape, EVENT_KEY)->hollow = true;
     terraform_add_shapes(&shapes, root_shape);
     configuration_add_shapes(&shapes, root_shape);
     pulumi_add_shapes(&shapes, root_shape);

@@ -156,8 +156,7 @@ void advise_bounds_first(struct advice *advice)
     struct sizes bounds = advice->group->after.sizes;
     struct buffer *fix = &advice->fix;
 
-    /* Setting them could give up a floor that a refused group was to take over.
-     */
+    /* That could give up a floor that a refused group was to take over. */
     if (advice->group->cluster->refused || !size_is_known(bounds.min) ||
         !size_is_known(bounds.max) ||
         bounds_break_policy(advice->judgement->settings, advice->group)) {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench import chart, servers
 from bench.grow import write_plan
-from bench.usage import POLICY, TOOLS, measure
+from bench.usage import POLICY, TOOLS, measure, run_once
 from binary import BINARY, ROOT
 
 MEGABYTES = [0.1, 1, 10, 100]
@@ -26,14 +26,14 @@ def check(plan, *flags):
     return [BINARY, "check", "--format", "json", *flags, plan]
 
 
-def commands(plan):
-    """Each tool's command, and how many runs to take the median of."""
-    opa = [TOOLS / "opa", "eval", "--data", POLICY, "--input", plan, "data.main.deny"]
-    return {
-        "nodebounds": (check(plan), 9),
-        "opa eval": (opa, 3),
-        "conftest": ([TOOLS / "conftest", "test", "--policy", POLICY, plan], 1),
+def measure_tools(plan):
+    commands = {
+        "nodebounds": check(plan),
+        "opa eval": [TOOLS / "opa", "eval", "--data", POLICY, "--input", plan, "data.main.deny"],
+        "conftest": [TOOLS / "conftest", "test", "--policy", POLICY, plan],
     }
+    ours = ["nodebounds"] * 3
+    return measure(commands, (ours + ["opa eval"]) * 3 + ours + ["conftest"])
 
 
 def table(*rows):
@@ -50,7 +50,7 @@ def compare_commands(plan):
             groups = write_plan(plan, mix, megabytes)
             report = json.loads(subprocess.check_output(check(plan)))
             assert report["summary"]["groups"] == groups
-            used = {tool: measure(*command) for tool, command in commands(plan).items()}
+            used = measure_tools(plan)
             ours = used["nodebounds"]
             rows.append(
                 [f"{mix}, {megabytes:g} MB", str(groups)]
@@ -77,17 +77,18 @@ def grow_bulk(plan):
     for megabytes in 1, 1050:
         with plan.open("w") as out:
             out.writelines([head, '"resource_changes":[', *[megabyte] * megabytes, tail])
-        peaks.append(measure(check(plan), 3).megabytes)
+        peaks.append(run_once(check(plan)).megabytes)
     return [("MB added by 1 GB that is no node group", peaks[1] - peaks[0], "<", 1)]
 
 
 def grow_groups(plan):
     policy = plan.with_name("policy.json")
     policy.write_text(json.dumps(GROUP_POLICY))
-    seconds = []
-    for groups in 1_000, 10_000, 100_000:
-        write_plan(plan, "groups", copies=groups, lean=True)
-        seconds.append(measure(check(plan, "--policy", policy), 5).cpu)
+    plans = {groups: plan.with_name(f"{groups}.json") for groups in (1_000, 10_000, 100_000)}
+    for groups, path in plans.items():
+        write_plan(path, "groups", copies=groups, lean=True)
+    commands = {groups: check(path, "--policy", policy) for groups, path in plans.items()}
+    seconds = [used.cpu for used in measure(commands, list(plans) * 7).values()]
     return [
         ("CPU for 10,000 groups over 1,000", seconds[1] / seconds[0], "<=", 12),
         ("CPU for 100,000 groups over 10,000", seconds[2] / seconds[1], "<=", 12),

@@ -13,8 +13,8 @@ from bench.usage import POLICY, TOOLS, cpu_in
 from binary import BINARY
 from server import Server, wait_for
 
-SECONDS = 5
-ROUNDS = 3
+SECONDS = 3
+ROUNDS = 7
 CONNECTIONS = 4
 UPLOADS = 64
 

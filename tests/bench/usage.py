@@ -31,9 +31,15 @@ def run_once(command):
         return Usage(used.ru_utime + used.ru_stime, wall, int(peak.read()) * 1024 / 1e6)
 
 
-def measure(command, runs):
-    """The median of each figure."""
-    return Usage(*map(statistics.median, zip(*(run_once(command) for _ in range(runs)))))
+def measure(commands, turns):
+    """Each command's medians. `turns` lists their names in the order to run them.
+
+    A machine's speed drifts, so commands that are compared should take turns.
+    """
+    runs = {name: [] for name in commands}
+    for name in turns:
+        runs[name].append(run_once(commands[name]))
+    return {name: Usage(*map(statistics.median, zip(*used))) for name, used in runs.items()}
 
 
 def cpu_in(directory):
