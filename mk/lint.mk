@@ -1,10 +1,11 @@
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck black flake8 \
-	libcmocka-dev git
+	libcmocka-dev
 
-FILES = $(shell git ls-files --cached --others --exclude-standard $(1))
-C_FILES = $(wildcard $(call FILES,'*.c' '*.h'))
-PYTHON_FILES = $(wildcard $(call FILES,'*.py'))
-SHELL_FILES = $(shell git grep -lI --untracked -E '^\#!.*[/ ](ba)?sh$$' -- ':!*.md' ':!*.py')
+FILES = $(sort $(patsubst ./%,%,$(shell find . -name build -prune -o \
+	-name .git -prune -o -type f \( $(1) \) -print)))
+C_FILES = $(call FILES,-name '*.[ch]')
+PYTHON_FILES = $(call FILES,-name '*.py')
+SHELL_FILES = $(shell grep -l '^\#!/bin/sh' $(call FILES,-perm -u+x ! -name '*.*'))
 
 .PHONY: lint lint-layout lint-c lint-scripts lint-docs format docs
 
