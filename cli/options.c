@@ -130,7 +130,7 @@ static bool refuse_option(const struct command_line *line, const char *word,
     nearest_offer(&nearest, "help");
     for (size_t i = 0; i < line->option_count; i++)
         nearest_offer(&nearest, line->options[i].name);
-    if (nearest.distance == 0 || text_equal(nearest.word, name + 2))
+    if (text_starts_with(name, "--") && text_equal(nearest.word, name + 2))
         error_set(err, ERROR_BAD_REQUEST, "--%s takes no value", nearest.word);
     else
         error_set(err, ERROR_BAD_REQUEST,

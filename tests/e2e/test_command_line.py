@@ -63,6 +63,8 @@ def test_several_files_end_in_one_table():
         (["check", "--fail_on", "never"], "did you mean --fail-on?"),
         (["check", "--form", "json"], "did you mean --format?"),
         (["check", "--token=hunter2"], "unknown option --token;"),
+        (["check", "--FORMAT", "json"], "did you mean --format?"),
+        (["check", "-="], "unknown option -;"),
         (["check", "--live=yes"], "--live takes no value"),
         (["check", "--policy"], "--policy needs a value"),
         (["check", "--format", "xml"], "text, json or markdown"),
