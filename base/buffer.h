@@ -37,6 +37,13 @@ static inline void buffer_add_char(struct buffer *buffer, char c)
     buffer_append(buffer, &c, 1);
 }
 
+/* buffer_append() as a callback for json_dump_callback(). */
+static inline int buffer_sink(const char *bytes, size_t len, void *buffer)
+{
+    buffer_append(buffer, bytes, len);
+    return 0;
+}
+
 void buffer_add_number(struct buffer *buffer, long long number);
 void buffer_repeat(struct buffer *buffer, char c, size_t count);
 PRINTF_LIKE(2, 3)

@@ -104,6 +104,18 @@ void text_add_visible(struct buffer *out, const char *text)
     }
 }
 
+void text_add_shell_quoted(struct buffer *out, const char *text)
+{
+    buffer_add_char(out, '\'');
+    for (; *text != '\0'; text++) {
+        if (*text == '\'')
+            buffer_add(out, "'\\''");
+        else
+            buffer_add_char(out, *text);
+    }
+    buffer_add_char(out, '\'');
+}
+
 void text_add_camel_case(struct buffer *out, const char *snake_case)
 {
     for (const char *c = snake_case; *c != '\0'; c++) {

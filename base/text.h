@@ -35,6 +35,9 @@ bool text_is_printable(const char *text);
  */
 void text_add_visible(struct buffer *out, const char *text);
 
+/* Adds `text` as one word of a POSIX shell command. */
+void text_add_shell_quoted(struct buffer *out, const char *text);
+
 /* Adds `min_size` as `minSize`. */
 void text_add_camel_case(struct buffer *out, const char *snake_case);
 

@@ -4,34 +4,27 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 #define OWN_PLAN "plan.json"
 #define EXAMPLE_PLAN "examples/min-above-desired.json"
 
 /* A file's first line, past any byte order mark, blank line or CR. */
 #define FIRST_SECRET "LC_ALL=C grep -om1 '[[:graph:]][[:print:]]*'"
 
-static void print_escaped(const char *text)
-{
-    for (const char *c = text; *c != '\0'; c++) {
-        if (*c == '\'')
-            fputs("'\\''", stdout);
-        else
-            putchar(*c);
-    }
-}
-
 /* In full, since the line is pasted into another terminal. */
 static void print_path(const char *path)
 {
     char *directory = *path != '/' ? getcwd(NULL, 0) : NULL;
+    struct buffer full = { 0 }, quoted = { 0 };
 
-    putchar('\'');
-    if (directory != NULL) {
-        print_escaped(directory);
-        putchar('/');
-    }
-    print_escaped(path);
-    putchar('\'');
+    if (directory != NULL)
+        buffer_printf(&full, "%s/", directory);
+    buffer_add(&full, path);
+    text_add_shell_quoted(&quoted, full.bytes);
+    fputs(quoted.bytes, stdout);
+    buffer_free(&quoted);
+    buffer_free(&full);
     free(directory);
 }
 

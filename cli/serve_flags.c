@@ -50,8 +50,6 @@ static bool check_combination(const struct serve_flags *flags,
     if (flags->plain_http && flags->tls_cert != NULL)
         return error_set(err, ERROR_BAD_REQUEST,
                          "give --plain-http or --tls-cert, not both");
-    if (flags->live_role != NULL && !flags->live)
-        return error_set(err, ERROR_BAD_REQUEST, "--live-role needs --live");
     return true;
 }
 

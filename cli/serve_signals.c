@@ -28,7 +28,6 @@ void serve_signals_block(void)
     const sigset_t signals = our_signals();
 
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGPIPE, SIG_IGN);
 }
 
 /* Negative if none came. `ms` is under a second. */

@@ -192,8 +192,7 @@ static void release(struct request *request)
 {
     struct state *state = request_state(request);
 
-    if (state->writer != NULL)
-        report_writer_free(state->writer);
+    report_writer_free(state->writer);
     check_free(state->check);
 }
 

@@ -98,8 +98,7 @@ static struct tfc_result *download_and_judge(struct task *task)
     if (download == TFC_PLAN_UNAVAILABLE)
         return fail_because(task, err.code, err.message, RUN_AGAIN);
 
-    if (check_needs_look_up(task->check))
-        check_look_up(task->check, cancelled);
+    check_look_up(task->check, cancelled);
     const struct judgement *judgement = check_judge(task->check);
     tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
                     task->log);

@@ -61,12 +61,6 @@ static void add_time(struct log_line *line)
     log_text(line, "time", text);
 }
 
-static int append_piece(const char *bytes, size_t len, void *out)
-{
-    buffer_append(out, bytes, len);
-    return 0;
-}
-
 void log_end(struct log_line *line, enum log_level level)
 {
     static const char *const names[] = { "info", "warning", "error" };
@@ -74,7 +68,7 @@ void log_end(struct log_line *line, enum log_level level)
 
     add_time(line);
     log_text(line, "level", names[level]);
-    json_dump_callback(line->fields, append_piece, &text, JSON_COMPACT);
+    json_dump_callback(line->fields, buffer_sink, &text, JSON_COMPACT);
     buffer_add_char(&text, '\n');
     /* One call, under the stream's lock, so that lines never mix. */
     fwrite(text.bytes, 1, text.len, stderr);

@@ -20,18 +20,6 @@ static bool is_safe(const char *name)
            strchr(name, '`') == NULL && text_is_printable(name);
 }
 
-static void add_quoted(struct buffer *out, const char *name)
-{
-    buffer_add_char(out, '\'');
-    for (; *name != '\0'; name++) {
-        if (*name == '\'')
-            buffer_add(out, "'\\''");
-        else
-            buffer_add_char(out, *name);
-    }
-    buffer_add_char(out, '\'');
-}
-
 void command_add_name(struct command *command, const char *prefix,
                       const char *name)
 {
@@ -43,7 +31,7 @@ void command_add_name(struct command *command, const char *prefix,
     if (name[strspn(name, NEEDS_NO_QUOTES)] == '\0')
         buffer_add(command->out, name);
     else
-        add_quoted(command->out, name);
+        text_add_shell_quoted(command->out, name);
 }
 
 void command_add_optional(struct command *command, const char *prefix,

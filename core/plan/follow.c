@@ -32,6 +32,7 @@ struct trail {
     bool followed, misnamed, sensitive;
 };
 
+/* Not text_starts_with(), whose test for NULL misleads clang-tidy here. */
 static bool is_under(const char *path, const char *prefix)
 {
     return strncmp(path, prefix, strlen(prefix)) == 0;

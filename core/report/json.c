@@ -5,12 +5,6 @@
 #include "core/input/bytes.h"
 #include "core/report/writer.h"
 
-static int add_encoded(const char *bytes, size_t len, void *out)
-{
-    buffer_append(out, bytes, len);
-    return 0;
-}
-
 /* A file's name need not be UTF-8, and jansson takes nothing else. */
 static void add_any_string(struct buffer *out, const char *text)
 {
@@ -23,7 +17,7 @@ static void add_any_string(struct buffer *out, const char *text)
         string = allocated(json_string(visible.bytes));
         buffer_free(&visible);
     }
-    json_dump_callback(string, add_encoded, out,
+    json_dump_callback(string, buffer_sink, out,
                        JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     json_decref(string);
 }

@@ -82,7 +82,7 @@ static void add_body(const struct advice *advice, struct buffer *out)
 
     add_escaped(out, advice->message.bytes, advice->message.len);
     buffer_add_char(out, '\n');
-    if (advice->pictures_sizes && !group_holds_secret(finding->group)) {
+    if (advice->pictures_sizes) {
         buffer_add(out, "\n```\n");
         add_picture(finding->group, "", out);
         buffer_add(out, "```\n");

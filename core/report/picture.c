@@ -60,15 +60,13 @@ static void add_bar(const struct sizes *sizes, int64_t highest,
     buffer_append(out, bar, (size_t)last + 1);
 }
 
-bool add_picture(const struct node_group *group, const char *indent,
+void add_picture(const struct node_group *group, const char *indent,
                  struct buffer *out)
 {
     struct row rows[MOST_ROWS];
     size_t count = list_rows(group, rows);
     int64_t highest = 1;
 
-    if (group_holds_secret(group))
-        return false;
     for (size_t i = 0; i < count; i++) {
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
             if (rows[i].sizes->of[slot].nodes > highest)
@@ -86,5 +84,4 @@ bool add_picture(const struct node_group *group, const char *indent,
         add_bar(rows[i].sizes, highest, out);
         buffer_add_char(out, '\n');
     }
-    return true;
 }

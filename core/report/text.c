@@ -115,7 +115,7 @@ static void write_finding(struct report_writer *writer, struct buffer *out)
     }
     buffer_add_char(out, '\n');
     report_wrap(advice->message.bytes, advice->message.len, "  ", out);
-    if (advice->pictures_sizes && !group_holds_secret(finding->group)) {
+    if (advice->pictures_sizes) {
         buffer_add_char(out, '\n');
         add_picture(finding->group, "    ", out);
         buffer_add_char(out, '\n');

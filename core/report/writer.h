@@ -77,8 +77,8 @@ void add_counts(const struct judgement *judgement, struct buffer *out);
 void add_sizes(const struct sizes *sizes, struct buffer *out);
 void add_result(const struct node_group *group, struct buffer *out);
 
-/* The table of sizes with its bars. False if it would give a secret away. */
-bool add_picture(const struct node_group *group, const char *indent,
+/* The table of sizes with its bars. Only for advice with `pictures_sizes`. */
+void add_picture(const struct node_group *group, const char *indent,
                  struct buffer *out);
 
 /* Adds a paragraph as lines that fit a terminal. */

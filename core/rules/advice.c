@@ -251,6 +251,9 @@ void advice_write(struct advice *advice, const struct judgement *judgement,
     buffer_truncate(&advice->command, 0);
 
     finding->rule->describe(advice);
+    /* Even without its numbers, a bar would give a secret size away. */
+    advice->pictures_sizes =
+        advice->pictures_sizes && !group_holds_secret(finding->group);
     if (finding->waived_because != NULL)
         return;
     if (finding->waiver_expired_on != NULL)

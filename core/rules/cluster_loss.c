@@ -4,7 +4,6 @@
 #include "core/rules/wording.h"
 
 #define LEAST_DROP_NODES 3
-#define MAX_NAMED_GROUPS 3
 
 struct totals {
     struct size before, after;

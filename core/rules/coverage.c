@@ -3,8 +3,6 @@
 #include "core/rules/registry.h"
 #include "core/rules/wording.h"
 
-#define MAX_NAMED_GROUPS 3
-
 static void check_errored(struct judge *judge)
 {
     if (judge->plan->errored)

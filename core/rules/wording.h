@@ -4,6 +4,9 @@
 
 #include "core/rules/advice.h"
 
+/* A message counts the rest. */
+#define MAX_NAMED_GROUPS 3
+
 static inline const char *slot_word(enum slot slot)
 {
     return slot == SLOT_MIN   ? "minimum"
