@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from acceptance import sandbox
 from acceptance.github_stub import REPOSITORY, GitHub
-from binary import ROOT
+from support.binary import ROOT
 
 SHIPPED = ROOT / "deploy" / "atlantis"
 WEBHOOK_SECRET = "webhook-secret"

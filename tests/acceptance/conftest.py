@@ -1,9 +1,9 @@
 import pytest
 
 from acceptance.stage import on_aws
-from certificates import Authority
-from server import SECRETS, Server
-from tfc_standin import TfcStandin
+from support.certificates import Authority
+from support.server import SECRETS, Server
+from support.tfc_standin import TfcStandin
 
 
 @pytest.fixture(scope="session")

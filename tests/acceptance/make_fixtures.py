@@ -10,7 +10,7 @@ from pathlib import Path
 
 from acceptance import stage
 from acceptance.scenarios import ALL, OFFLINE, ON_AWS
-from binary import FIXTURES, ROOT
+from support.binary import FIXTURES, ROOT
 
 
 def write_plans(open_stage, scenarios, home):

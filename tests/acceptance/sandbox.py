@@ -11,7 +11,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from binary import ROOT
+from support.binary import ROOT
 
 TOOLS = Path(os.environ.get("NODEBOUNDS_TOOLS", ROOT / "build" / "tools"))
 PROGRAMS = TOOLS / "acceptance" / "bin"

@@ -7,7 +7,7 @@ import pytest
 
 from acceptance import sandbox
 from acceptance.scenarios import ALL
-from binary import check
+from support.binary import check
 
 # Debian's aws ignores the AWS_ENDPOINT_URL variables.
 AWS_WRAPPER = """#!/bin/sh

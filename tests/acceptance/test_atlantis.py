@@ -9,7 +9,7 @@ import yaml
 from acceptance import atlantis
 from acceptance.scenarios import ALL
 from acceptance.scenarios.hcl import block, source
-from server import TOKEN, Server
+from support.server import TOKEN, Server
 
 DIRECTORY = "clusters/prod"
 GOOD, BAD = "ignored-bounds-contain-live", "ignored-min-above-live"

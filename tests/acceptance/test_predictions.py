@@ -6,7 +6,7 @@ import pytest
 
 from acceptance.aws import Sizes
 from acceptance.scenarios import ALL
-from binary import check
+from support.binary import check
 
 APPLIED = [
     "create-valid",

@@ -11,7 +11,7 @@ from pathlib import Path
 from bench import chart, servers
 from bench.grow import write_plan
 from bench.usage import POLICY, TOOLS, measure, run_once
-from binary import BINARY, ROOT
+from support.binary import BINARY, ROOT
 
 MEGABYTES = [0.1, 1, 10, 100]
 LEAST_CPU_RATIO = {"typical": 50, "dense": 30}

@@ -2,7 +2,7 @@
 
 import json
 
-from binary import fixture
+from support.binary import fixture
 
 COPY = "@COPY@"
 MODULE = f"module.stack_{COPY}"

@@ -5,8 +5,8 @@ import statistics
 import sys
 import time
 
-from aws_standin import AwsStandin
-from live_plans import AutoScalingGroup, Group, rules, unmoved
+from support.aws_standin import AwsStandin
+from support.live_plans import AutoScalingGroup, Group, rules, unmoved
 
 GROUPS = 100
 DELAY_SECONDS = 0.05

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.usage import POLICY, TOOLS, cpu_in
-from binary import BINARY
-from server import Server, wait_for
+from support.binary import BINARY
+from support.server import Server, wait_for
 
 SECONDS = 3
 ROUNDS = 7

@@ -6,7 +6,7 @@ import subprocess
 
 import yaml
 
-from binary import ROOT
+from support.binary import ROOT
 
 CHART = ROOT / "deploy" / "helm" / "nodebounds"
 NAMESPACE = "gate"

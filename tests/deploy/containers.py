@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from binary import ROOT
+from support.binary import ROOT
 
 BASE = "localhost/bookworm"
 BASE_ARCHIVE = ROOT / "build" / "tools" / "bookworm.tar"

@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from binary import ROOT
+from support.binary import ROOT
 from chart import CHART, EVERYTHING, LEAST, PLAIN_HTTP, HelmError
 from chart import container_of, helm, pod_of, render
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from aws_standin import ACCOUNT, AwsStandin
-from binary import fixture
-from certificates import Authority
+from support.aws_standin import ACCOUNT, AwsStandin
+from support.binary import fixture
+from support.certificates import Authority
 from chart import BUILT_IN, LEAST, PLAIN_HTTP, container_of, pod_of, render
-from live_plans import Group, rules, unmoved
-from server import HMAC_KEY, TOKEN, Server, wait_for
-from tfc_standin import TfcStandin
+from support.live_plans import Group, rules, unmoved
+from support.server import HMAC_KEY, TOKEN, Server, wait_for
+from support.tfc_standin import TfcStandin
 
 REFUSED = fixture("ignored-min-above-live")
 NO_DELAY = {"shutdown": {"delaySeconds": 0}}

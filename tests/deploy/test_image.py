@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from acceptance.sandbox import background, wait_for
-from binary import ROOT, fixture
+from support.binary import ROOT, fixture
 from containers import output_of
 
 IMAGE = "localhost/nodebounds"

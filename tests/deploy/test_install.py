@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from binary import ROOT, fixture
+from support.binary import ROOT, fixture
 from containers import BASE, output_of
 
 APT_INSTALL = (

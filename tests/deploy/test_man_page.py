@@ -2,7 +2,7 @@
 
 import re
 
-from binary import ROOT, run
+from support.binary import ROOT, run
 from containers import output_of
 
 PAGE = ROOT / "docs" / "nodebounds.1"

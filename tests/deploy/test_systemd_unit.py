@@ -5,13 +5,13 @@ import re
 import shlex
 import subprocess
 
-from aws_standin import AwsStandin
-from binary import BINARY, ROOT, fixture, run
-from certificates import Authority
+from support.aws_standin import AwsStandin
+from support.binary import BINARY, ROOT, fixture, run
+from support.certificates import Authority
 from containers import output_of
-from live_plans import Group, unmoved
-from server import SECRETS, Server, wait_for
-from tfc_standin import TfcStandin
+from support.live_plans import Group, unmoved
+from support.server import SECRETS, Server, wait_for
+from support.tfc_standin import TfcStandin
 
 UNIT = ROOT / "deploy" / "systemd" / "nodebounds.service"
 

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from binary import ROOT
+from support.binary import ROOT
 
 MODULE = ROOT / "deploy" / "terraform"
 KEY = "the-hmac-key"

@@ -5,7 +5,7 @@ import subprocess
 
 import yaml
 
-from binary import ROOT
+from support.binary import ROOT
 
 WORKFLOW = ROOT / ".github" / "workflows" / "ci.yml"
 

@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
-import openapi
-from certificates import Authority
-from server import Server
-from tfc_standin import TfcStandin
+from support import openapi
+from support.certificates import Authority
+from support.server import Server
+from support.tfc_standin import TfcStandin
 
 
 @pytest.fixture(scope="session")

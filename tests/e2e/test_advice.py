@@ -6,8 +6,8 @@ import re
 import shlex
 
 import pytest
-from binary import check, run
-from plans import (
+from support.binary import check, run
+from support.plans import (
     cases,
     change,
     create,

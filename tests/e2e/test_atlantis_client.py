@@ -15,8 +15,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import yaml
 
-from binary import ROOT, fixture
-from server import TOKEN
+from support.binary import ROOT, fixture
+from support.server import TOKEN
 
 SHIPPED = ROOT / "deploy" / "atlantis"
 CLIENT = SHIPPED / "nodebounds-atlantis"

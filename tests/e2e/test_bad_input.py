@@ -4,8 +4,8 @@ import gzip
 import re
 
 import pytest
-from binary import check, fixture, run
-from plans import cases, change, eks, encode, keep, plan, resize
+from support.binary import check, fixture, run
+from support.plans import cases, change, eks, encode, keep, plan, resize
 
 PLAN = fixture("ignored-min-above-live").rstrip()
 GROUP = keep(eks("3/6/9"))

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from binary import BINARY, ENVIRONMENT, FIXTURES, fixture, run
+from support.binary import BINARY, ENVIRONMENT, FIXTURES, fixture, run
 
 PASSING = FIXTURES / "ignored-no-change.json"
 FAILING = FIXTURES / "ignored-min-above-live.json"

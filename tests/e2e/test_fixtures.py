@@ -5,8 +5,8 @@ import gzip
 import json
 
 import pytest
-from binary import FIXTURES, check, fixture
-from plans import encode
+from support.binary import FIXTURES, check, fixture
+from support.plans import encode
 
 with (FIXTURES / "expected.tsv").open() as table:
     EXPECTED = {row["plan"]: row for row in csv.DictReader(table, delimiter="\t")}

@@ -6,8 +6,8 @@ import subprocess
 import zlib
 
 import pytest
-from binary import BINARY, ENVIRONMENT, check
-from plans import allow, change, create, eks, eks_cluster, encode, keep, plan, resize
+from support.binary import BINARY, ENVIRONMENT, check
+from support.plans import allow, change, create, eks, eks_cluster, encode, keep, plan, resize
 
 MIB = 1 << 20
 CPU_SECONDS = 60

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from aws_standin import AwsStandin
-from binary import check, fixture
-from live_plans import KINDS, AutoScalingGroup, Group, plan, rules, unmoved
+from support.aws_standin import AwsStandin
+from support.binary import check, fixture
+from support.live_plans import KINDS, AutoScalingGroup, Group, plan, rules, unmoved
 from test_pulumi import IGNORED, preview, update
 
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from aws_standin import ACCOUNT, AwsStandin, Refusal
-from binary import run
-from live_plans import KINDS, Group, causes, rules, unmoved
+from support.aws_standin import ACCOUNT, AwsStandin, Refusal
+from support.binary import run
+from support.live_plans import KINDS, Group, causes, rules, unmoved
 
 POD_ROLE = f"arn:aws:iam::{ACCOUNT}:role/pod"
 ACCOUNTS = ["111111111111", "222222222222"]

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from aws_standin import AwsStandin, Refusal, query_answer
-from binary import run
-from live_plans import KINDS, AutoScalingGroup, Group, causes, plan, rules, unmoved
+from support.aws_standin import AwsStandin, Refusal, query_answer
+from support.binary import run
+from support.live_plans import KINDS, AutoScalingGroup, Group, causes, plan, rules, unmoved
 
 ATTEMPTS = 5
 CONCURRENT_CALLS = 16

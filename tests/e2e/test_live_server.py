@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from aws_standin import ACCOUNT, AwsStandin, Refusal
-from binary import fixture
-from live_plans import KINDS, Group, causes, rules, unmoved
-from server import SECRETS
+from support.aws_standin import ACCOUNT, AwsStandin, Refusal
+from support.binary import fixture
+from support.live_plans import KINDS, Group, causes, rules, unmoved
+from support.server import SECRETS
 
 pytestmark = pytest.mark.server
 

@@ -5,8 +5,8 @@ import os
 import random
 
 import pytest
-from binary import FIXTURES, ROOT, run
-from plans import encode
+from support.binary import FIXTURES, ROOT, run
+from support.plans import encode
 
 SEEDS = [*FIXTURES.glob("*.json"), *(ROOT / "tests/fuzz/seeds/plan").glob("*.json")]
 SEEDS = [path for path in sorted(SEEDS) if path.stat().st_size < 30_000]

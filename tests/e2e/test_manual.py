@@ -8,8 +8,8 @@ import subprocess
 
 import jsonschema
 import pytest
-from binary import BINARY, ENVIRONMENT, ROOT, check, fixture
-from server import TOKEN, Server, wait_for
+from support.binary import BINARY, ENVIRONMENT, ROOT, check, fixture
+from support.server import TOKEN, Server, wait_for
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

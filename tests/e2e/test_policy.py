@@ -5,8 +5,8 @@ import time
 
 import jsonschema
 import pytest
-from binary import ROOT, check, run
-from plans import (
+from support.binary import ROOT, check, run
+from support.plans import (
     allow,
     asg,
     cases,

@@ -1,8 +1,8 @@
 """Pulumi previews, written from Pulumi's source: none of these comes from a real run."""
 
 import pytest
-from binary import check
-from plans import cases, finding, rules, spell
+from support.binary import check
+from support.plans import cases, finding, rules, spell
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 PROJECT = "urn:pulumi:prod::platform::"

@@ -8,8 +8,8 @@ import shlex
 import subprocess
 
 import pytest
-from binary import BINARY, ENVIRONMENT, check, fixture, run
-from plans import allow, change, delete, eks, encode, keep, plan, resize
+from support.binary import BINARY, ENVIRONMENT, check, fixture, run
+from support.plans import allow, change, delete, eks, encode, keep, plan, resize
 
 REJECTED = resize("3/6/9", "7/6/18")
 

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from binary import check
-from plans import cases, change, create, delete, eks, finding, plan, rules
+from support.binary import check
+from support.plans import cases, change, create, delete, eks, finding, plan, rules
 
 FIELDS = ["min_size", "desired_size", "max_size"]
 VARIABLES = [f"var.{field}" for field in FIELDS]

@@ -1,8 +1,8 @@
 """Which errors and warnings an EKS plan gets: exactly these, and no others."""
 
 import pytest
-from binary import check
-from plans import (
+from support.binary import check
+from support.plans import (
     UNKNOWN,
     cases,
     change,

@@ -1,8 +1,8 @@
 """Auto Scaling groups, AKS and GKE, where the same plan has other results than on EKS."""
 
 import pytest
-from binary import check
-from plans import (
+from support.binary import check
+from support.plans import (
     UNKNOWN,
     aks,
     aks_cluster,

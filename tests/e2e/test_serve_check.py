@@ -6,9 +6,9 @@ import json
 
 import pytest
 
-import binary
-from server import TOKEN, Answer
-from uploads import FAILING, PASSING, Upload, entry, failing_groups, plan_of
+from support import binary
+from support.server import TOKEN, Answer
+from support.uploads import FAILING, PASSING, Upload, entry, failing_groups, plan_of
 
 pytestmark = pytest.mark.server
 

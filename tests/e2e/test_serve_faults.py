@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from server import wait_for
-from uploads import FAILING, PASSING
+from support.server import wait_for
+from support.uploads import FAILING, PASSING
 
 pytestmark = pytest.mark.server
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from server import PATIENCE, sign, wait_for
-from uploads import FAILING, MIB, PASSING, Upload, compressed, entry, failing_groups, padded
-from uploads import plan_of
+from support.server import PATIENCE, sign, wait_for
+from support.uploads import FAILING, MIB, PASSING, Upload, compressed, entry, failing_groups, padded
+from support.uploads import plan_of
 
 pytestmark = pytest.mark.server
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from server import SECRETS, Answer
-from uploads import FAILING, PASSING
+from support.server import SECRETS, Answer
+from support.uploads import FAILING, PASSING
 
 pytestmark = pytest.mark.server
 

@@ -8,11 +8,11 @@ import threading
 
 import pytest
 
-from binary import fixture
-from certificates import Authority
-from server import SECRETS, TOKEN, sign, wait_for
-from tfc_standin import TfcStandin
-from uploads import FAILING, PASSING, entry, failing_groups, plan_of
+from support.binary import fixture
+from support.certificates import Authority
+from support.server import SECRETS, TOKEN, sign, wait_for
+from support.tfc_standin import TfcStandin
+from support.uploads import FAILING, PASSING, entry, failing_groups, plan_of
 
 pytestmark = pytest.mark.server
 

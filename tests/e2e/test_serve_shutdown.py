@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from binary import run
-from server import wait_for
-from uploads import FAILING, PASSING, Upload
+from support.binary import run
+from support.server import wait_for
+from support.uploads import FAILING, PASSING, Upload
 
 pytestmark = pytest.mark.server
 

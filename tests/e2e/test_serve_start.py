@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from binary import ENVIRONMENT, ROOT, run
-from server import HMAC_KEY, SECRETS
-from uploads import FAILING, PASSING
+from support.binary import ENVIRONMENT, ROOT, run
+from support.server import HMAC_KEY, SECRETS
+from support.uploads import FAILING, PASSING
 
 pytestmark = pytest.mark.server
 

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 import pytest
 
-from binary import ROOT
-from server import SECRETS
-from uploads import FAILING, PASSING, entry, plan_of
+from support.binary import ROOT
+from support.server import SECRETS
+from support.uploads import FAILING, PASSING, entry, plan_of
 
 pytestmark = pytest.mark.server
 

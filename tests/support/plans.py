@@ -6,7 +6,7 @@ Sizes are written "min/desired/max", with ? for unknown, - for null and a final 
 import json
 import time
 
-from binary import check
+from support.binary import check
 
 UNKNOWN = object()
 ACCOUNT = "123456789012"

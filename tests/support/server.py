@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from binary import BINARY, ENVIRONMENT
+from support.binary import BINARY, ENVIRONMENT
 
 TOKEN = "token-for-tests-5f1c"
 HMAC_KEY = "hmac-key-for-tests-9d2e"

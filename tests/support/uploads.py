@@ -4,8 +4,8 @@ import http.client
 import json
 import zlib
 
-from binary import fixture
-from server import TOKEN, Answer
+from support.binary import fixture
+from support.server import TOKEN, Answer
 
 FAILING = fixture("ignored-min-above-live")
 PASSING = fixture("ignored-no-change")

@@ -3,7 +3,7 @@
 import jsonschema
 import yaml
 
-from binary import ROOT
+from support.binary import ROOT
 
 SPEC = yaml.safe_load((ROOT / "docs" / "openapi.yaml").read_text())
 

@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("NODEBOUNDS_BINARY", ROOT / "build" / "nodebounds"))
 FIXTURES = ROOT / "tests" / "fixtures"
 EXIT_CODES = {"pass": 0, "fail": 1, "error": 2}

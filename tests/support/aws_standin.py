@@ -20,7 +20,7 @@ from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
-import binary
+from support import binary
 
 ACCOUNT = "123456789012"
 AUTHORIZATION = re.compile(

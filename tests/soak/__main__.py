@@ -13,10 +13,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from certificates import Authority
-from server import Server, wait_for
-from tfc_standin import TfcStandin
-from uploads import FAILING, PASSING, failing_groups
+from support.certificates import Authority
+from support.server import Server, wait_for
+from support.tfc_standin import TfcStandin
+from support.uploads import FAILING, PASSING, failing_groups
 
 TASKS = 2000
 AT_ONCE = 64

@@ -5,8 +5,8 @@ import json
 import time
 from dataclasses import dataclass
 
-from aws_standin import ACCOUNT
-from binary import fixture
+from support.aws_standin import ACCOUNT
+from support.binary import fixture
 
 ID = "c5b2fa4c-866a-4ce3-b37d-8e3e376b8e25"
 

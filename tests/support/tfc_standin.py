@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import jsonschema
 
-from server import PATIENCE
+from support.server import PATIENCE
 
 
 def _text(limit, pattern=""):
