@@ -31,8 +31,8 @@ LINK = $(CC) $(FLAGS_$(VARIANT)) -pthread -pie \
 	-Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(LDFLAGS)
 LIBS = $(shell pkg-config --libs $(LIBRARIES))
 
-SOURCES := $(sort $(wildcard $(foreach dir,base certs cli clients clients/* \
-	core/* gate handlers server,$(dir)/*.c)))
+SOURCES := $(sort $(shell find base certs cli clients core gate handlers server \
+	-name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
 # Everything but the command line, for test programs to link.
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/obj/cli/%,$(OBJECTS))

@@ -1,5 +1,5 @@
 /* Relative sizes of the machines of one family, as their names tell them. */
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 #include "core/kinds/kind.h"
 
 #define MAX_WEIGHT 10000

@@ -6,7 +6,7 @@
 #define CORE_PLAN_CONFIGURATION_H
 
 #include "base/buffer.h"
-#include "core/input/value.h"
+#include "core/json/value.h"
 #include "core/plan/plan.h"
 
 /* A value with all but its numbers left out. Members are in `index`. */

@@ -5,7 +5,7 @@
 #ifndef CORE_PLAN_FIELD_H
 #define CORE_PLAN_FIELD_H
 
-#include "core/input/value.h"
+#include "core/json/value.h"
 
 struct field {
     const struct value *value, *unknown, *sensitive;

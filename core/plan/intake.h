@@ -5,7 +5,7 @@
 #ifndef CORE_PLAN_INTAKE_H
 #define CORE_PLAN_INTAKE_H
 
-#include "core/input/shape.h"
+#include "core/json/shape.h"
 #include "core/kinds/kind.h"
 #include "core/plan/configuration.h"
 

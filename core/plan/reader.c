@@ -2,8 +2,8 @@
 
 #include <pthread.h>
 
-#include "core/input/decoder.h"
-#include "core/input/document.h"
+#include "core/json/decoder.h"
+#include "core/json/document.h"
 #include "core/plan/intake.h"
 #include "core/plan/limits.h"
 

@@ -2,7 +2,7 @@
 #include <jansson.h>
 
 #include "base/text.h"
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 #include "core/report/writer.h"
 
 /* A file's name need not be UTF-8, and jansson takes nothing else. */

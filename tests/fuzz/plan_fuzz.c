@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <jansson.h>
 
-#include "core/input/bytes.h"
-#include "core/input/picker.h"
+#include "core/json/bytes.h"
+#include "core/json/picker.h"
 #include "core/plan/reader.h"
 #include "core/policy/settings.h"
 #include "core/report/report.h"

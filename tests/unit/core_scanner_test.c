@@ -1,6 +1,6 @@
 /* Every document is read at every split point, both kept and skipped. */
 #include "base/buffer.h"
-#include "core/input/picker.h"
+#include "core/json/picker.h"
 #include "tests/unit/rows.h"
 
 #define LONG "0123456789abcdefghijklmnopqrstuvwxyz"

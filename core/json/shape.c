@@ -1,4 +1,4 @@
-#include "core/input/shape.h"
+#include "core/json/shape.h"
 
 #include "base/text.h"
 

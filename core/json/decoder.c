@@ -1,4 +1,4 @@
-#include "core/input/decoder.h"
+#include "core/json/decoder.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Turns a file as it was saved, gzipped or not and UTF-16 or not, to UTF-8. */
-#ifndef CORE_INPUT_DECODER_H
-#define CORE_INPUT_DECODER_H
+#ifndef CORE_JSON_DECODER_H
+#define CORE_JSON_DECODER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* The small tree that the picker makes of the fields that a shape names. */
-#ifndef CORE_INPUT_VALUE_H
-#define CORE_INPUT_VALUE_H
+#ifndef CORE_JSON_VALUE_H
+#define CORE_JSON_VALUE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* The byte classes of JSON, and finding the end of a run of them quickly. */
-#ifndef CORE_INPUT_BYTES_H
-#define CORE_INPUT_BYTES_H
+#ifndef CORE_JSON_BYTES_H
+#define CORE_JSON_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Says which fields of a JSON document the picker keeps, and who gets them. */
-#ifndef CORE_INPUT_SHAPE_H
-#define CORE_INPUT_SHAPE_H
+#ifndef CORE_JSON_SHAPE_H
+#define CORE_JSON_SHAPE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,8 +8,8 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "core/input/scanner.h"
-#include "core/input/value.h"
+#include "core/json/scanner.h"
+#include "core/json/value.h"
 
 /* A finished value, lent to its shape's `take`. */
 struct pick {

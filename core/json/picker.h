@@ -1,12 +1,12 @@
 /* Reads one JSON object in pieces, keeping only what a shape names. */
-#ifndef CORE_INPUT_PICKER_H
-#define CORE_INPUT_PICKER_H
+#ifndef CORE_JSON_PICKER_H
+#define CORE_JSON_PICKER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
-#include "core/input/shape.h"
+#include "core/json/shape.h"
 
 struct picker;
 

@@ -1,8 +1,8 @@
-#include "core/input/picker.h"
+#include "core/json/picker.h"
 
 #include <stdlib.h>
 
-#include "core/input/scanner.h"
+#include "core/json/scanner.h"
 
 /* An object or array that is open. */
 struct frame {

@@ -2,15 +2,15 @@
  * A validating JSON scanner that is fed in pieces and keeps no more than one
  * token. It reads one object or array, and stops after its last byte.
  */
-#ifndef CORE_INPUT_SCANNER_H
-#define CORE_INPUT_SCANNER_H
+#ifndef CORE_JSON_SCANNER_H
+#define CORE_JSON_SCANNER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/buffer.h"
-#include "core/input/stops.h"
+#include "core/json/stops.h"
 
 #define SCANNER_MAX_DEPTH 512
 #define SCANNER_MAX_TEXT (64 * KIB)

@@ -1,8 +1,8 @@
-#include "core/input/skim.h"
+#include "core/json/skim.h"
 
 #include <string.h>
 
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 
 /* Enough to read "false" and the byte after it without looking at the end. */
 #define LOOKAHEAD 8

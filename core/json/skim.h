@@ -1,8 +1,8 @@
 /* The scanner's fast lane through values that no one wants. */
-#ifndef CORE_INPUT_SKIM_H
-#define CORE_INPUT_SKIM_H
+#ifndef CORE_JSON_SKIM_H
+#define CORE_JSON_SKIM_H
 
-#include "core/input/scanner.h"
+#include "core/json/scanner.h"
 
 /*
  * Advances a skipping scanner over what is common and plainly valid. Anything

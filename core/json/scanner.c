@@ -1,9 +1,9 @@
-#include "core/input/scanner.h"
+#include "core/json/scanner.h"
 
 #include "base/text.h"
 #include "base/utf16.h"
-#include "core/input/bytes.h"
-#include "core/input/skim.h"
+#include "core/json/bytes.h"
+#include "core/json/skim.h"
 
 /*
  * Each scan_*() reads from `next`, which is before `end`, and returns a token,

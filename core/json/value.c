@@ -1,9 +1,9 @@
-#include "core/input/value.h"
+#include "core/json/value.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 
 struct value *value_member(const struct value *object, const char *key,
                            size_t len)

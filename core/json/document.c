@@ -1,6 +1,6 @@
-#include "core/input/document.h"
+#include "core/json/document.h"
 
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 
 static const struct opening {
     const char *text;

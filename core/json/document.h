@@ -2,14 +2,14 @@
  * Finds the one JSON object in a text, among what may stand around it: white
  * space, a byte order mark, and the lines of the GitHub Actions wrapper.
  */
-#ifndef CORE_INPUT_DOCUMENT_H
-#define CORE_INPUT_DOCUMENT_H
+#ifndef CORE_JSON_DOCUMENT_H
+#define CORE_JSON_DOCUMENT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
-#include "core/input/picker.h"
+#include "core/json/picker.h"
 
 /* Set `picker`, which it borrows, and zero the rest. */
 struct document {

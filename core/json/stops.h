@@ -3,8 +3,8 @@
  * quicker than searching from each quote, where every search must wait for the
  * one before it.
  */
-#ifndef CORE_INPUT_STOPS_H
-#define CORE_INPUT_STOPS_H
+#ifndef CORE_JSON_STOPS_H
+#define CORE_JSON_STOPS_H
 
 #include <endian.h>
 #include <stdint.h>

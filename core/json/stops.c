@@ -1,6 +1,6 @@
-#include "core/input/stops.h"
+#include "core/json/stops.h"
 
-#include "core/input/bytes.h"
+#include "core/json/bytes.h"
 
 static void map_vector(struct stops *stops, size_t at, const char *bytes)
 {
