@@ -2,26 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
 #include "base/utf16.h"
-
-static void convert_to_plain_utf8(struct buffer *text)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-    struct utf16_decoder decoder;
-
-    if (text->len >= 2 && utf16_detect(&decoder, text->bytes)) {
-        struct buffer decoded = { 0 };
-
-        utf16_decode(&decoder, text->bytes, text->len, &decoded);
-        buffer_free(text);
-        *text = decoded;
-    }
-    if (text_starts_with(text->bytes, mark)) {
-        text->len -= strlen(mark);
-        memmove(text->bytes, text->bytes + strlen(mark), text->len + 1);
-    }
-}
 
 bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
                     struct error *err)
@@ -44,7 +25,7 @@ bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
         ok = error_set(err, ERROR_TOO_LARGE, "%s is larger than %zu bytes",
                        path, max_bytes);
     else
-        convert_to_plain_utf8(out);
+        text_make_plain_utf8(out);
     fclose(file);
     return ok;
 }

@@ -60,3 +60,21 @@ void utf16_decode(struct utf16_decoder *decoder, const char *bytes, size_t len,
                 decoder->big_endian ? half << 8 | byte : byte << 8 | half, out);
     }
 }
+
+void text_make_plain_utf8(struct buffer *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    struct utf16_decoder decoder;
+
+    if (text->len >= 2 && utf16_detect(&decoder, text->bytes)) {
+        struct buffer decoded = { 0 };
+
+        utf16_decode(&decoder, text->bytes, text->len, &decoded);
+        buffer_free(text);
+        *text = decoded;
+    }
+    if (text_starts_with(text->bytes, mark)) {
+        text->len -= strlen(mark);
+        memmove(text->bytes, text->bytes + strlen(mark), text->len + 1);
+    }
+}

@@ -32,4 +32,7 @@ void utf16_decode(struct utf16_decoder *decoder, const char *bytes, size_t len,
 void utf16_add_unit(uint32_t *pending, uint32_t unit, struct buffer *out);
 void utf16_flush(uint32_t *pending, struct buffer *out);
 
+/* Makes a whole file's bytes UTF-8 without a byte order mark. */
+void text_make_plain_utf8(struct buffer *text);
+
 #endif
