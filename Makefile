@@ -10,7 +10,8 @@ JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libgnutls28-dev \
-	libssl-dev libjansson-dev libcurl4-openssl-dev zlib1g-dev libexpat1-dev
+	libssl-dev libjansson-dev libcurl4-openssl-dev zlib1g-dev libexpat1-dev \
+	libunistring-dev
 LIBRARIES := libmicrohttpd gnutls libcrypto jansson libcurl zlib expat
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
@@ -29,7 +30,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FLAGS_$(VARIANT)) -pthread \
 	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(FLAGS_$(VARIANT)) -pthread -pie \
 	-Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(LDFLAGS)
-LIBS = $(shell pkg-config --libs $(LIBRARIES))
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lm
 
 SOURCES := $(sort $(shell find base certs cli clients core gate handlers server \
 	-name '*.c'))
@@ -43,7 +44,8 @@ LIBRARY_OBJECTS := $(filter-out $(BUILD)/obj/cli/%,$(OBJECTS))
 
 all: ## Build build/nodebounds
 	@pkg-config --exists $(LIBRARIES) 2>/dev/null && \
-		command -v $(CC) >/dev/null || scripts/need-packages $(BUILD_PACKAGES)
+		$(CC) -E -include unistr.h - </dev/null >/dev/null 2>&1 || \
+		scripts/need-packages $(BUILD_PACKAGES)
 	@$(MAKE) $(JOBS) -s $(BINARY)
 
 run: all ## Start the server on 127.0.0.1:8443

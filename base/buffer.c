@@ -81,6 +81,14 @@ void buffer_truncate(struct buffer *buffer, size_t len)
     }
 }
 
+void buffer_drop(struct buffer *buffer, size_t len)
+{
+    if (len > 0) {
+        buffer->len -= len;
+        memmove(buffer->bytes, buffer->bytes + len, buffer->len + 1);
+    }
+}
+
 char *buffer_release(struct buffer *buffer)
 {
     buffer_reserve(buffer, 0);

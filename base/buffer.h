@@ -61,6 +61,9 @@ static inline const char *buffer_text(const struct buffer *buffer)
 /* Keeps the first `len` bytes, and the memory. */
 void buffer_truncate(struct buffer *buffer, size_t len);
 
+/* Removes the first `len` bytes, which it must have. */
+void buffer_drop(struct buffer *buffer, size_t len);
+
 /* Hands the text to the caller, who frees it, and leaves the buffer empty. */
 char *buffer_release(struct buffer *buffer);
 

@@ -1,3 +1,7 @@
+/* Asks for POSIX's strerror_r(), the one form that every C library has. */
+#undef _GNU_SOURCE
+#define _POSIX_C_SOURCE 200809L /* NOLINT: reserved for this very use. */
+
 #include "base/error.h"
 
 #include <errno.h>
@@ -36,11 +40,11 @@ bool error_set(struct error *err, enum error_code code, const char *format, ...)
 
 bool error_errno(struct error *err, const char *format, ...)
 {
-    char storage[128];
-    const char *reason = strerror_r(errno, storage, sizeof storage);
+    char reason[128] = "";
     struct buffer raw = { 0 };
     va_list arguments;
 
+    strerror_r(errno, reason, sizeof reason);
     va_start(arguments, format);
     buffer_vprintf(&raw, format, arguments);
     va_end(arguments);

@@ -24,8 +24,13 @@ bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
     else if (out->len > max_bytes)
         ok = error_set(err, ERROR_TOO_LARGE, "%s is larger than %zu bytes",
                        path, max_bytes);
-    else
-        text_make_plain_utf8(out);
     fclose(file);
+
+    text_make_plain_utf8(out);
+    if (ok && strlen(buffer_text(out)) < out->len)
+        return error_set(err, ERROR_MALFORMED,
+                         "%s is not text, or is UTF-16 without a byte order "
+                         "mark. Save it as UTF-8",
+                         path);
     return ok;
 }

@@ -10,7 +10,8 @@
 
 /*
  * Replaces `out` with the file's text as UTF-8 without a byte order mark,
- * whether it was saved so or as UTF-16. Line endings are left alone.
+ * whether it was saved so or as UTF-16 with a mark. Line endings are left
+ * alone, and a NUL is refused.
  */
 MUST_USE bool file_read_text(const char *path, size_t max_bytes,
                              struct buffer *out, struct error *err);

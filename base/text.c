@@ -1,19 +1,15 @@
 #include "base/text.h"
 
-size_t utf8_encode(uint32_t character, char out[static 4])
-{
-    static const unsigned char lead[] = { 0, 0x00, 0xC0, 0xE0, 0xF0 };
-    size_t len = character < 0x80      ? 1
-                 : character < 0x800   ? 2
-                 : character < 0x10000 ? 3
-                                       : 4;
+#include <unistr.h>
 
-    for (size_t i = len - 1; i > 0; i--) {
-        out[i] = (char)(0x80 | (character & 0x3F));
-        character >>= 6;
-    }
-    out[0] = (char)(lead[len] | character);
-    return len;
+void text_add_character(struct buffer *out, uint32_t character)
+{
+    uint8_t bytes[4];
+    int len = u8_uctomb(bytes, character, sizeof bytes);
+
+    if (len < 0)
+        len = u8_uctomb(bytes, REPLACEMENT_CHARACTER, sizeof bytes);
+    buffer_append(out, bytes, (size_t)len);
 }
 
 static bool is_continuation(char byte)
@@ -23,27 +19,11 @@ static bool is_continuation(char byte)
 
 uint32_t utf8_next(const char **text)
 {
-    static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-    const char *start = (*text)++;
-    unsigned char lead = (unsigned char)*start;
+    ucs4_t character;
+    int len = u8_strmbtouc(&character, (const uint8_t *)*text);
 
-    if (lead < 0x80)
-        return lead;
-    if (lead < 0xC0 || lead > 0xF4)
-        return REPLACEMENT_CHARACTER;
-
-    size_t len = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t character = lead & (0x7FU >> len);
-    for (size_t i = 1; i < len; i++) {
-        if (!is_continuation(start[i]))
-            return REPLACEMENT_CHARACTER;
-        character = character << 6 | ((unsigned char)start[i] & 0x3FU);
-    }
-    if (character < smallest[len] || character > 0x10FFFF ||
-        (character >= 0xD800 && character <= 0xDFFF))
-        return REPLACEMENT_CHARACTER;
-    *text = start + len;
-    return character;
+    *text += len > 0 ? len : 1;
+    return len > 0 ? character : REPLACEMENT_CHARACTER;
 }
 
 size_t utf8_cut(const char *text, size_t max_bytes)
@@ -87,7 +67,6 @@ void text_add_visible(struct buffer *out, const char *text)
 {
     while (*text != '\0') {
         const char *plain = text;
-        char bytes[4];
 
         while (*text >= ' ' && *text <= '~' && *text != '`')
             text++;
@@ -100,7 +79,7 @@ void text_add_visible(struct buffer *out, const char *text)
             (character == '`' && *text == '`'))
             buffer_printf(out, "\\u%04x", character);
         else
-            buffer_append(out, bytes, utf8_encode(character, bytes));
+            text_add_character(out, character);
     }
 }
 

@@ -11,8 +11,8 @@
 
 #define REPLACEMENT_CHARACTER 0xFFFDU
 
-/* Writes one character and returns its length. */
-size_t utf8_encode(uint32_t character, char out[static 4]);
+/* Adds it as UTF-8, or REPLACEMENT_CHARACTER if it is no character. */
+void text_add_character(struct buffer *out, uint32_t character);
 
 /*
  * Reads the character at *text, which must not be the NUL, and moves past it.

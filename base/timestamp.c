@@ -1,70 +1,62 @@
 #include "base/timestamp.h"
 
 #include <string.h>
+#include <time.h>
 
-/* In `layout`, 0 stands for any digit. */
-static bool has_layout(const char *text, const char *layout)
+/*
+ * Reads exactly `width` bytes into `fields`, and returns what follows them.
+ * strptime() alone also takes 2027-1-1 and 30 February, which timegm() moves.
+ */
+static const char *read_fields(const char *text, const char *format,
+                               size_t width, struct tm *fields)
 {
-    for (; *layout != '\0'; text++, layout++) {
-        if (*layout == '0' ? *text < '0' || *text > '9' : *text != *layout)
-            return false;
-    }
-    return true;
+    const char *rest = strptime(text, format, fields);
+    int day = fields->tm_mday;
+
+    if (rest == NULL || (size_t)(rest - text) != width ||
+        strcspn(text, " \t") < width)
+        return NULL;
+    return timegm(fields) >= 0 && fields->tm_mday == day ? rest : NULL;
 }
 
-static int64_t two_digits(const char *text)
+/* Not strptime()'s %z, which musl lacks. */
+static bool read_offset(const char *zone, int64_t *seconds)
 {
-    return (text[0] - '0') * 10 + (text[1] - '0');
-}
+    struct tm fields = { .tm_year = 70, .tm_mday = 1 };
 
-static bool read_date(const char *text, int64_t *seconds)
-{
-    static const int days_before[] = { 0,   31,  59,  90,  120, 151, 181,
-                                       212, 243, 273, 304, 334, 365 };
+    *seconds = 0;
+    if (*zone != '+' && *zone != '-')
+        return strcmp(zone, "Z") == 0;
 
-    if (!has_layout(text, "0000-00-00"))
-        return false;
-
-    int64_t year = two_digits(text) * 100 + two_digits(text + 2);
-    int64_t month = two_digits(text + 5);
-    int64_t day = two_digits(text + 8);
-    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    if (year < 1970 || month < 1 || month > 12 || day < 1 ||
-        day >
-            days_before[month] - days_before[month - 1] + (leap && month == 2))
-        return false;
-
-    int64_t past = year - 1;
-    int64_t leap_days_since_1970 = past / 4 - past / 100 + past / 400 - 477;
-    *seconds = ((year - 1970) * 365 + leap_days_since_1970 +
-                days_before[month - 1] + (leap && month > 2) + day - 1) *
-               SECONDS_PER_DAY;
-    return true;
-}
-
-static int64_t hours_and_minutes(const char *text)
-{
-    return two_digits(text) * 3600 + two_digits(text + 3) * 60;
+    const char *rest = strchr(zone, ':') != NULL
+                           ? read_fields(zone + 1, "%H:%M", 5, &fields)
+                           : read_fields(zone + 1, "%H%M", 4, &fields);
+    *seconds = *zone == '+' ? timegm(&fields) : -timegm(&fields);
+    return rest != NULL && *rest == '\0';
 }
 
 bool timestamp_parse_date(const char *text, int64_t *seconds)
 {
-    return read_date(text, seconds) && text[10] == '\0';
+    struct tm fields = { 0 };
+    const char *rest = read_fields(text, "%Y-%m-%d", 10, &fields);
+
+    *seconds = timegm(&fields);
+    return rest != NULL && *rest == '\0';
 }
 
 bool timestamp_parse(const char *text, int64_t *seconds)
 {
-    if (!read_date(text, seconds) || (text[10] != 'T' && text[10] != ' ') ||
-        !has_layout(text + 11, "00:00:00"))
-        return false;
-    *seconds += hours_and_minutes(text + 11) + two_digits(text + 17);
+    struct tm fields = { 0 };
+    const char *rest = read_fields(text, "%Y-%m-%d", 10, &fields);
+    int64_t offset;
 
-    const char *zone = text + 19;
-    if (*zone == '.')
-        zone += 1 + strspn(zone + 1, "0123456789");
-    if (has_layout(zone, "+00:00") || has_layout(zone, "-00:00")) {
-        *seconds += (*zone == '+' ? -1 : 1) * hours_and_minutes(zone + 1);
-        return zone[6] == '\0';
-    }
-    return strcmp(zone, "Z") == 0;
+    if (rest == NULL || (*rest != 'T' && *rest != ' '))
+        return false;
+    rest = read_fields(rest + 1, "%H:%M:%S", 8, &fields);
+    if (rest != NULL && *rest == '.')
+        rest += 1 + strspn(rest + 1, "0123456789");
+    if (rest == NULL || !read_offset(rest, &offset))
+        return false;
+    *seconds = timegm(&fields) - offset;
+    return true;
 }

@@ -1,80 +1,84 @@
 #include "base/utf16.h"
 
+#include <endian.h>
+#include <stdlib.h>
+
+#include <unistr.h>
+
+#include "base/alloc.h"
 #include "base/text.h"
 
-bool utf16_detect(struct utf16_decoder *decoder, const char start[static 2])
+static bool is_high_surrogate(uint32_t unit)
 {
-    unsigned char first = (unsigned char)start[0];
-    unsigned char second = (unsigned char)start[1];
-    bool little = (first == 0xFF && second == 0xFE) || (first && !second);
-    bool big = (first == 0xFE && second == 0xFF) || (!first && second);
-
-    *decoder = (struct utf16_decoder){ .big_endian = big };
-    return little || big;
+    return unit >= 0xD800 && unit <= 0xDBFF;
 }
 
-static void add_character(struct buffer *out, uint32_t character)
+enum encoding encoding_of(const char start[static 2])
 {
-    char bytes[4];
-
-    buffer_append(out, bytes, utf8_encode(character, bytes));
+    if (memcmp(start, "\xFF\xFE", 2) == 0)
+        return ENCODING_UTF16_LE;
+    return memcmp(start, "\xFE\xFF", 2) == 0 ? ENCODING_UTF16_BE
+                                             : ENCODING_UTF8;
 }
 
-void utf16_flush(uint32_t *pending, struct buffer *out)
+bool utf16_convert(struct buffer *text, enum encoding encoding,
+                   struct buffer *out)
 {
-    if (*pending != 0)
-        add_character(out, REPLACEMENT_CHARACTER);
-    *pending = 0;
-}
+    bool big_endian = encoding == ENCODING_UTF16_BE;
+    size_t count = text->len / 2, len = 0;
+    uint16_t *units = xcalloc(count + 1, sizeof *units);
 
-void utf16_add_unit(uint32_t *pending, uint32_t unit, struct buffer *out)
-{
-    bool is_high = unit >= 0xD800 && unit <= 0xDBFF;
-    bool is_low = unit >= 0xDC00 && unit <= 0xDFFF;
+    memcpy(units, buffer_text(text), 2 * count);
+    for (size_t i = 0; i < count; i++)
+        units[i] = big_endian ? be16toh(units[i]) : le16toh(units[i]);
+    if (count > 0 && is_high_surrogate(units[count - 1]))
+        count--;
 
-    if (is_low && *pending != 0) {
-        add_character(out,
-                      0x10000 + ((*pending - 0xD800) << 10) + (unit - 0xDC00));
-        *pending = 0;
-        return;
-    }
-    utf16_flush(pending, out);
-    if (is_high)
-        *pending = unit;
-    else
-        add_character(out, is_low ? REPLACEMENT_CHARACTER : unit);
-}
-
-void utf16_decode(struct utf16_decoder *decoder, const char *bytes, size_t len,
-                  struct buffer *out)
-{
-    for (size_t i = 0; i < len; i++) {
-        uint32_t byte = (unsigned char)bytes[i];
-        uint32_t half = decoder->half_unit;
-
-        decoder->half_unit = (unsigned char)byte;
-        decoder->has_half_unit = !decoder->has_half_unit;
-        if (!decoder->has_half_unit)
-            utf16_add_unit(
-                &decoder->high_surrogate,
-                decoder->big_endian ? half << 8 | byte : byte << 8 | half, out);
-    }
+    uint8_t *utf8 = u16_to_u8(units, count, NULL, &len);
+    free(units);
+    if (utf8 == NULL)
+        return false;
+    buffer_append(out, utf8, len);
+    free(utf8);
+    buffer_drop(text, 2 * count);
+    return true;
 }
 
 void text_make_plain_utf8(struct buffer *text)
 {
     static const char mark[] = "\xEF\xBB\xBF";
-    struct utf16_decoder decoder;
+    enum encoding encoding =
+        text->len >= 2 ? encoding_of(text->bytes) : ENCODING_UTF8;
+    struct buffer utf8 = { 0 };
 
-    if (text->len >= 2 && utf16_detect(&decoder, text->bytes)) {
-        struct buffer decoded = { 0 };
-
-        utf16_decode(&decoder, text->bytes, text->len, &decoded);
+    if (encoding != ENCODING_UTF8 && utf16_convert(text, encoding, &utf8)) {
         buffer_free(text);
-        *text = decoded;
+        *text = utf8;
     }
-    if (text_starts_with(text->bytes, mark)) {
-        text->len -= strlen(mark);
-        memmove(text->bytes, text->bytes + strlen(mark), text->len + 1);
+    if (text_starts_with(text->bytes, mark))
+        buffer_drop(text, strlen(mark));
+}
+
+void utf16_flush(uint32_t *pending, struct buffer *out)
+{
+    if (*pending != 0)
+        text_add_character(out, REPLACEMENT_CHARACTER);
+    *pending = 0;
+}
+
+void utf16_add_unit(uint32_t *pending, uint32_t unit, struct buffer *out)
+{
+    const uint16_t pair[] = { (uint16_t)*pending, (uint16_t)unit };
+    ucs4_t character;
+
+    if (u16_mbtouc(&character, pair, 2) == 2) {
+        text_add_character(out, character);
+        *pending = 0;
+        return;
     }
+    utf16_flush(pending, out);
+    if (is_high_surrogate(unit))
+        *pending = unit;
+    else
+        text_add_character(out, unit);
 }

@@ -1,4 +1,4 @@
-/* UTF-16, which PowerShell's `>` writes, to UTF-8, in pieces. */
+/* UTF-16 to UTF-8: files from PowerShell's `>`, and JSON's \u escapes. */
 #ifndef BASE_UTF16_H
 #define BASE_UTF16_H
 
@@ -8,31 +8,33 @@
 
 #include "base/buffer.h"
 
-struct utf16_decoder {
-    bool big_endian;
-    bool has_half_unit;
-    unsigned char half_unit;
-    uint32_t high_surrogate;
+enum encoding {
+    ENCODING_UTF8,
+    ENCODING_UTF16_LE,
+    ENCODING_UTF16_BE
 };
 
+/* What the byte order mark says. Without one, text is UTF-8. */
+enum encoding encoding_of(const char start[static 2]);
+
 /*
- * Whether text that starts with these bytes is UTF-16: it has a byte order
- * mark, or starts with an ASCII character. If so, readies `decoder`.
+ * Converts the whole characters in `text`, and leaves the rest there for the
+ * next call. A byte order mark comes out as UTF-8's. False if it is not UTF-16.
  */
-bool utf16_detect(struct utf16_decoder *decoder, const char start[static 2]);
-
-/* A byte order mark comes out as UTF-8's; a lone surrogate as U+FFFD. */
-void utf16_decode(struct utf16_decoder *decoder, const char *bytes, size_t len,
-                  struct buffer *out);
+MUST_USE bool utf16_convert(struct buffer *text, enum encoding encoding,
+                            struct buffer *out);
 
 /*
- * Adds one UTF-16 code unit to `out`. A high surrogate waits in *pending for
- * its other half; utf16_flush() gives up on it.
+ * Adds one code unit to `out`. A high surrogate waits in *pending for its other
+ * half; utf16_flush() gives up on it. A lone half comes out as U+FFFD.
  */
 void utf16_add_unit(uint32_t *pending, uint32_t unit, struct buffer *out);
 void utf16_flush(uint32_t *pending, struct buffer *out);
 
-/* Makes a whole file's bytes UTF-8 without a byte order mark. */
+/*
+ * Makes a whole file's bytes UTF-8 without a byte order mark. UTF-16 that is
+ * damaged or has no mark stays as it is, NUL bytes and all.
+ */
 void text_make_plain_utf8(struct buffer *text);
 
 #endif

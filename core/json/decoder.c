@@ -27,9 +27,8 @@ struct decoder {
     bool gzip_complete;
 
     struct stage inflated;
-    bool is_utf16;
-    struct utf16_decoder utf16;
-    struct buffer utf8;
+    enum encoding encoding;
+    struct buffer utf16, utf8;
 };
 
 typedef bool stage_step(struct decoder *decoder, const char *bytes, size_t len,
@@ -52,6 +51,7 @@ void decoder_free(struct decoder *decoder)
     if (decoder->gzip != NULL)
         inflateEnd(decoder->gzip);
     free(decoder->gzip);
+    buffer_free(&decoder->utf16);
     buffer_free(&decoder->utf8);
     free(decoder);
 }
@@ -85,16 +85,26 @@ static bool feed_stage(struct decoder *decoder, struct stage *stage,
 
 static void detect_encoding(struct decoder *decoder)
 {
-    decoder->is_utf16 = utf16_detect(&decoder->utf16, decoder->inflated.start);
+    decoder->encoding = encoding_of(decoder->inflated.start);
 }
 
 static bool convert(struct decoder *decoder, const char *bytes, size_t len,
                     struct error *err)
 {
-    if (!decoder->is_utf16)
+    const struct stage *stage = &decoder->inflated;
+
+    if (stage->total >= 2 && memchr(stage->start, '\0', 2) != NULL)
+        return error_set(err, ERROR_MALFORMED,
+                         "the input has NUL bytes, as UTF-16 does, but no "
+                         "byte order mark. Save it as UTF-8");
+    if (decoder->encoding == ENCODING_UTF8)
         return decoder->sink(decoder->context, bytes, len, err);
+
+    buffer_append(&decoder->utf16, bytes, len);
     buffer_truncate(&decoder->utf8, 0);
-    utf16_decode(&decoder->utf16, bytes, len, &decoder->utf8);
+    if (!utf16_convert(&decoder->utf16, decoder->encoding, &decoder->utf8))
+        return error_set(err, ERROR_MALFORMED,
+                         "the UTF-16 text has half of a surrogate pair");
     return decoder->sink(decoder->context, buffer_text(&decoder->utf8),
                          decoder->utf8.len, err);
 }

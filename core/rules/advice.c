@@ -197,7 +197,6 @@ static void add_hcl_pattern(struct buffer *out, const char *text)
 {
     while (*text != '\0') {
         uint32_t character = utf8_next(&text);
-        char bytes[4];
 
         if (character == '"' || character == '\\')
             buffer_add_char(out, '\\');
@@ -206,7 +205,7 @@ static void add_hcl_pattern(struct buffer *out, const char *text)
         if (character == '`' || character == REPLACEMENT_CHARACTER ||
             !character_is_visible(character))
             character = '*';
-        buffer_append(out, bytes, utf8_encode(character, bytes));
+        text_add_character(out, character);
     }
 }
 

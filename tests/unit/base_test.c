@@ -1,6 +1,10 @@
+#include <errno.h>
+
+#include "base/error.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "base/utf16.h"
 #include "tests/unit/rows.h"
 
 static struct time_row {
@@ -11,6 +15,12 @@ static struct time_row {
     { "2024-02-29T12:00:01Z", 1709208001 },
     { "2024-02-29T13:30:01.25+01:30", 1709208001 },
     { "2024-02-29 12:00:01Z", 1709208001 },
+    { "2024-02-29T10:30:01-0130", 1709208001 },
+    { "2024-02-29T99:99:99Z", -1 },
+    { "2024-02-29T12:00:01+01:99", -1 },
+    { "2024-02-29T12:00:01+01", -1 },
+    { "2024-02-29T12:00:01Z!", -1 },
+    { "2024-2-29T12:00:01Z", -1 },
     { "2023-02-29T12:00:01Z", -1 },
     { "2024-02-29T12:00:01", -1 },
     { "2024-02-29", -1 },
@@ -43,6 +53,33 @@ static void test_visible(void **state)
     text_add_visible(&out, row->text);
     assert_string_equal(out.bytes, row->shown);
     buffer_free(&out);
+}
+
+static void test_utf16_may_be_split_anywhere(void **state)
+{
+    static const char saved[] = "\x00z\xD8\x3D\xDE\x00\x20\xAC";
+    struct buffer held = { 0 }, out = { 0 };
+
+    (void)state;
+    for (size_t i = 0; i < sizeof saved - 1; i++) {
+        buffer_add_char(&held, saved[i]);
+        assert_true(utf16_convert(&held, ENCODING_UTF16_BE, &out));
+    }
+    assert_string_equal(out.bytes, "z\xF0\x9F\x98\x80\xE2\x82\xAC");
+    assert_int_equal(held.len, 0);
+    buffer_free(&held);
+    buffer_free(&out);
+}
+
+static void test_errno_is_put_in_words(void **state)
+{
+    struct error err;
+
+    (void)state;
+    errno = ENOENT;
+    assert_false(error_errno(&err, "cannot open %s", "x"));
+    assert_string_equal(err.message,
+                        "cannot open x: No such file or directory");
 }
 
 static void test_table_entries_stay_put_as_it_grows(void **state)
@@ -81,11 +118,13 @@ static void test_arena_rewinds_across_blocks(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest containers[] = {
+    const struct CMUnitTest others[] = {
+        cmocka_unit_test(test_utf16_may_be_split_anywhere),
+        cmocka_unit_test(test_errno_is_put_in_words),
         cmocka_unit_test(test_table_entries_stay_put_as_it_grows),
         cmocka_unit_test(test_arena_rewinds_across_blocks),
     };
 
     return RUN_ROWS(times, test_time) + RUN_ROWS(texts, test_visible) +
-           cmocka_run_group_tests(containers, NULL, NULL);
+           cmocka_run_group_tests(others, NULL, NULL);
 }
