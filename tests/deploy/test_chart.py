@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from support.binary import ROOT
+from support.binary import ROOT, STORED
 from chart import CHART, EVERYTHING, LEAST, PLAIN_HTTP, HelmError
 from chart import container_of, helm, pod_of, render
 
@@ -21,6 +21,23 @@ def test_passes_lint(values):
 def test_the_manuals_example_renders():
     [example] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.S)
     assert "Ingress" in render(yaml.safe_load(example))
+
+
+def test_values_stored_for_version_1_still_apply():
+    values = yaml.safe_load((STORED / "values.yaml").read_text())
+    manifests = render(values)
+    assert set(manifests) >= {"Certificate", "HorizontalPodAutoscaler", "Ingress", "ServiceMonitor"}
+    assert json.loads(manifests["ConfigMap"]["data"]["policy.json"]) == values.pop("policy")
+    rendered = json.dumps(manifests)
+    assert [text for text in texts_in(values) if text not in rendered] == []
+
+
+def texts_in(value):
+    if isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(item)
+    elif isinstance(value, str) and value:
+        yield value
 
 
 def test_is_for_this_version():

@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("NODEBOUNDS_BINARY", ROOT / "build" / "nodebounds"))
 FIXTURES = ROOT / "tests" / "fixtures"
+STORED = ROOT / "tests" / "stored" / "v1"
 EXIT_CODES = {"pass": 0, "fail": 1, "error": 2}
 
 # Built from nothing, so that no proxy, credential or setting of the caller's reaches the binary.
