@@ -39,15 +39,16 @@ def test_the_example_settings_are_all_flags_of_serve():
     assert variables and {name.lower().replace("_", "-") for name in variables} <= flags
 
 
-def test_its_reload_command_takes_up_a_new_token(tmp_path):
+def test_its_reload_command_makes_the_server_reload(tmp_path):
+    # The file stays as it is, since the server would notice a change by itself.
     token = tmp_path / "token"
-    token.write_text("the-first-token-of-two")
+    token.write_text("the-only-token-of-one")
     with Server(tmp_path, "--token-file", token, env={}) as server:
-        token.write_text("the-second-token-of-two")
+        assert server.log("reload") == []
         [command] = setting("ExecReload")
         output_of(*shlex.split(command.replace("$MAINPID", str(server.process.pid))))
-        plan = fixture("create-valid")
-        wait_for(lambda: server.check(plan, token=token.read_text()).status == 200, "the token")
+        server.wait_for_log("reload")
+        assert server.check(fixture("create-valid"), token=token.read_text()).status == 200
 
 
 def test_a_wrong_setting_is_not_tried_again(tmp_path):
@@ -69,7 +70,7 @@ def trace_of_a_busy_server(directory, monkeypatch):
     # With -D the server stays the child, so that signals reach it.
     wrapper.write_text(f'#!/bin/sh\nexec strace -D -f -q -o "{trace}" "{BINARY}" "$@"\n')
     wrapper.chmod(0o755)
-    monkeypatch.setattr("server.BINARY", wrapper)
+    monkeypatch.setattr("support.server.BINARY", wrapper)
 
     with AwsStandin() as aws, TfcStandin(Authority(directory)) as tfc:
         saved = json.dumps(unmoved(aws, Group())).encode()

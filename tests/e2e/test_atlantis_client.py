@@ -18,6 +18,8 @@ import yaml
 from support.binary import ROOT, fixture
 from support.server import TOKEN
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = ROOT / "deploy" / "atlantis"
 CLIENT = SHIPPED / "nodebounds-atlantis"
 PLAN = b'{"format_version": "1.2",\r\n"planned_values": {}}\n'

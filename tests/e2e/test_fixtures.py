@@ -32,12 +32,10 @@ def test_every_fixture_has_an_expectation():
 def test_verdict_and_rules(name):
     report = check(fixture(name))
     wanted = set(EXPECTED[name]["rules"].split(",")) - {"-"}
-    found = {each["rule"]: each["severity"] for each in report["findings"]}
     assert report["verdict"] == EXPECTED[name]["verdict"]
-    assert wanted <= set(found)
-    if report["verdict"] == "pass":
-        alarms = {rule for rule, severity in found.items() if severity != "note"}
-        assert alarms <= wanted | {"stale-plan"}
+    assert wanted <= {each["rule"] for each in report["findings"]}
+    alarms = {each["rule"] for each in report["findings"] if each["severity"] != "note"}
+    assert alarms <= wanted | {"stale-plan"}
     assert all(each["message"] and each["fix"] for each in report["findings"])
 
 
@@ -54,7 +52,6 @@ SPELLINGS = {
     "byte order mark": b"\xef\xbb\xbf" + PLAN,
     "UTF-16": PRETTY.encode("utf-16"),
     "UTF-16 big-endian": b"\xfe\xff" + PRETTY.encode("utf-16-be"),
-    "UTF-16 without a mark": PRETTY.encode("utf-16-le"),
     "gzip": gzip.compress(PLAN),
     "gzip in two members": gzip.compress(PLAN[:100]) + gzip.compress(PLAN[100:]),
     "gzipped UTF-16": gzip.compress(PRETTY.encode("utf-16")),

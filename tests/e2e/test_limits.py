@@ -9,6 +9,8 @@ import pytest
 from support.binary import BINARY, ENVIRONMENT, check
 from support.plans import allow, change, create, eks, eks_cluster, encode, keep, plan, resize
 
+pytestmark = pytest.mark.slow
+
 MIB = 1 << 20
 CPU_SECONDS = 60
 HEAD = b'{"format_version":"1.2","resource_changes":['

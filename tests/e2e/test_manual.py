@@ -34,7 +34,7 @@ def test_the_readme_shows_a_real_refusal():
 def test_the_readme_names_real_targets():
     targets = re.findall(r"\bmake ([a-z-]+)", blocks("README.md", "sh")[0])
     listed = [line.split()[0] for line in shell("make help").stdout.splitlines()]
-    assert targets == ["run", "test"] and set(targets) <= set(listed)
+    assert targets == ["run", "quick", "test"] and set(targets) <= set(listed)
 
 
 @pytest.mark.unsanitized

@@ -70,14 +70,19 @@ def test_many_findings_keep_to_the_limits(server, run_task, count, last):
     assert result.message.endswith(f"\nAnd {count - shown} more.")
 
 
-@pytest.mark.parametrize("length", [120, 400, 4000])
-def test_long_names_are_cut_between_characters_and_commands_never(server, run_task, length):
+@pytest.mark.parametrize(
+    "length, in_message, in_outcome", [(10, True, True), (400, False, True), (4000, False, False)]
+)
+def test_long_names_are_cut_between_characters_and_commands_never(
+    server, run_task, length, in_message, in_outcome
+):
     plan = plan_of([entry("€" * length)])
     command = server.check(plan).json["findings"][0]["command"]
     result = run_task(server, plan).wait()
     assert result.status == "failed" and len(result.message.encode()) <= 1000
-    for text in result.message, result.outcomes[0].get("body", ""):
-        assert "aws eks" not in text or command in text
+    body = result.outcomes[0].get("body", "")
+    for text, fits in (result.message, in_message), (body, in_outcome):
+        assert ("aws eks" in text, command in text) == (fits, fits)
 
 
 def test_a_download_may_be_compressed_or_come_without_a_redirect(server, tfc):
