@@ -17,14 +17,19 @@ ISOLATED = tests/acceptance/loopback-only env NODEBOUNDS_TOOLS=$(TOOLS)
 
 # ONLY narrows either: a pytest -k expression here, name patterns below.
 acceptance: all acceptance-tools ## Hold predictions against real Terraform and Atlantis
+	@$(MAKE) -s $(BUILD)/describe_ec2
 	$(ISOLATED) $(PYTEST) -n $(ACCEPTANCE_WORKERS) \
 		$(if $(ONLY),-k '$(ONLY)') tests/acceptance
 
 fixtures: acceptance-tools ## Remake tests/fixtures with the real providers
-	@scripts/need-tools $(TOOLS)/offline-providers $(OFFLINE_PROVIDERS)
 	$(ISOLATED) PYTHONPATH=tests $(PYTHON) -B -m acceptance.make_fixtures \
 		$(ONLY:%='%')
 
 acceptance-tools:
 	@scripts/need-packages $(ACCEPTANCE_PACKAGES)
 	@scripts/need-tools $(TOOLS)/acceptance $(ACCEPTANCE_TOOLS)
+	@scripts/need-tools $(TOOLS)/offline-providers $(OFFLINE_PROVIDERS)
+
+$(BUILD)/describe_ec2: $(BUILD)/obj/tests/acceptance/describe_ec2.o \
+		$(LIBRARY_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS)

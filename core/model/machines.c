@@ -1,0 +1,48 @@
+#include "core/model/machines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/model/machines/table.h"
+
+#define MAX_DIGITS 7
+
+const void *machine_row(const void *rows, size_t count, size_t row_bytes,
+                        const char *name, size_t len)
+{
+    for (size_t i = 0; i < count && len > 0; i++) {
+        const void *row = (const char *)rows + i * row_bytes;
+        const char *names = *(const char *const *)row;
+
+        for (const char *at = names; (at = strchr(at, *name)) != NULL; at++) {
+            if ((at == names || at[-1] == ' ') && strncmp(at, name, len) == 0 &&
+                strcspn(at, " ") == len)
+                return row;
+        }
+    }
+    return NULL;
+}
+
+double machine_number(const char **text)
+{
+    const char *digits = *text;
+    size_t len = strspn(digits, "0123456789");
+
+    *text += len;
+    return len > 0 && len <= MAX_DIGITS ? (double)strtol(digits, NULL, 10) : 0;
+}
+
+struct machine machine_lookup(enum cloud cloud, const char *type)
+{
+    static struct machine (*const lookups[])(const char *) = {
+        [CLOUD_AWS] = ec2_machine,
+        [CLOUD_GOOGLE] = google_machine,
+        [CLOUD_AZURE] = azure_machine,
+    };
+
+    if (type == NULL || strlen(type) > MAX_TYPE_BYTES)
+        return UNKNOWN_MACHINE;
+
+    struct machine machine = lookups[cloud](type);
+    return machine.vcpus > 0 && machine.gib > 0 ? machine : UNKNOWN_MACHINE;
+}

@@ -1,0 +1,32 @@
+/*
+ * What a machine type is, from its name. What the tables in machines/ lack is
+ * unknown: a new family is never taken to be like an older one.
+ */
+#ifndef CORE_MODEL_MACHINES_H
+#define CORE_MODEL_MACHINES_H
+
+enum cloud {
+    CLOUD_AWS,
+    CLOUD_GOOGLE,
+    CLOUD_AZURE
+};
+
+enum architecture {
+    ARCHITECTURE_UNKNOWN,
+    ARCHITECTURE_X86,
+    ARCHITECTURE_ARM
+};
+
+/* Both are 0 when the type is not known. */
+struct machine {
+    double vcpus;
+    double gib;
+};
+
+/* Right to within a tenth. `type` may be NULL. */
+struct machine machine_lookup(enum cloud cloud, const char *type);
+
+/* Of the type's family, whatever its size. `type` may be NULL. */
+enum architecture ec2_architecture(const char *type);
+
+#endif

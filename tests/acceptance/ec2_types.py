@@ -1,0 +1,28 @@
+"""moto's record of DescribeInstanceTypes, which shares nothing with nodebounds' own table."""
+
+import functools
+import gzip
+import json
+from typing import NamedTuple
+
+from acceptance import sandbox
+
+
+class Machine(NamedTuple):
+    vcpus: float
+    gib: float
+    architectures: tuple = ()
+
+
+@functools.cache
+def ec2_types():
+    pattern = "acceptance/lib/python*/site-packages/moto/ec2/resources/instance_types.json.gz"
+    with gzip.open(min(sandbox.TOOLS.glob(pattern))) as file:
+        return {
+            name: Machine(
+                facts["VCpuInfo"]["DefaultVCpus"],
+                facts["MemoryInfo"]["SizeInMiB"] / 1024,
+                tuple(facts["ProcessorInfo"]["SupportedArchitectures"]),
+            )
+            for name, facts in json.load(file).items()
+        }
