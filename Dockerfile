@@ -15,7 +15,7 @@ RUN make && strip build/nodebounds
 FROM ${BASE}
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates libcurl4 libexpat1 libgnutls30 libjansson4 \
+        ca-certificates libarchive13 libcurl4 libexpat1 libgnutls30 libjansson4 \
         libmicrohttpd12 libssl3 libunistring2 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -m 700 -o 65532 -g 65532 /var/lib/nodebounds

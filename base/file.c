@@ -4,8 +4,8 @@
 
 #include "base/utf16.h"
 
-bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
-                    struct error *err)
+bool file_read(const char *path, size_t max_bytes, struct buffer *out,
+               struct error *err)
 {
     char chunk[4096];
     size_t len;
@@ -25,12 +25,19 @@ bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
         ok = error_set(err, ERROR_TOO_LARGE, "%s is larger than %zu bytes",
                        path, max_bytes);
     fclose(file);
+    return ok;
+}
 
+bool file_read_text(const char *path, size_t max_bytes, struct buffer *out,
+                    struct error *err)
+{
+    if (!file_read(path, max_bytes, out, err))
+        return false;
     text_make_plain_utf8(out);
-    if (ok && strlen(buffer_text(out)) < out->len)
+    if (strlen(buffer_text(out)) < out->len)
         return error_set(err, ERROR_MALFORMED,
                          "%s is not text, or is UTF-16 without a byte order "
                          "mark. Save it as UTF-8",
                          path);
-    return ok;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Small text files: policies, secrets, certificates. Not for core/. */
+/* Files that are read whole: policies, secrets, sources. Not for core/. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -7,6 +7,10 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+
+/* Replaces `out` with the file's bytes. */
+MUST_USE bool file_read(const char *path, size_t max_bytes, struct buffer *out,
+                        struct error *err);
 
 /*
  * Replaces `out` with the file's text as UTF-8 without a byte order mark,

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "cli/source.h"
 #include "core/report/audit.h"
 #include "core/report/report.h"
 
@@ -23,10 +24,12 @@
 struct run {
     struct word_list inputs;
     struct gate_options gate_options;
+    struct source_options source_options;
     const char *workspace;
     struct report_style style;
 
     struct gate *gate;
+    struct bundle *source; /* That of --source, which serves every input. */
     struct buffer out;
     struct audit audit;
 };
@@ -97,18 +100,23 @@ static int print_report(struct run *run, const struct judgement *judgement)
 static int check_input(struct run *run, const char *name)
 {
     struct check *check = check_new(run->gate, run->workspace);
+    struct bundle *beside = NULL;
     struct error err;
     int status;
 
     if (run->inputs.count > 1 || run->style.format == REPORT_JSON)
         run->style.input = name;
-    if (read_input(check, name, &err)) {
+    if (read_input(check, name, &err) &&
+        (run->source != NULL ||
+         source_load(&run->source_options, name, &beside, &err))) {
+        check_set_source(check, beside != NULL ? beside : run->source);
         check_look_up(check, NULL);
         status = print_report(run, check_judge(check));
     } else {
         status = print_error(run, &err);
     }
     check_free(check);
+    bundle_free(beside);
     return status;
 }
 
@@ -139,7 +147,8 @@ static int start(struct run *run, const char *format)
     const char *no_colour = getenv("NO_COLOR");
     struct error err;
 
-    if (!report_format_parse(format, &run->style.format, &err))
+    if (!report_format_parse(format, &run->style.format, &err) ||
+        !source_check_options(&run->source_options, &err))
         return command_fail(&err);
     if (run->inputs.count == 0 && isatty(STDIN_FILENO)) {
         error_set(&err, ERROR_BAD_REQUEST,
@@ -151,10 +160,12 @@ static int start(struct run *run, const char *format)
                         (no_colour == NULL || *no_colour == '\0') &&
                         !text_equal(getenv("TERM"), "dumb");
     run->gate = gate_new(&run->gate_options, &err);
-    if (run->gate != NULL)
-        return check_inputs(run);
-    if (err.code != ERROR_BAD_POLICY)
+    if (run->gate == NULL && err.code != ERROR_BAD_POLICY)
         return command_fail(&err);
+    if (run->gate != NULL &&
+        (run->source_options.path == NULL ||
+         source_load(&run->source_options, "-", &run->source, &err)))
+        return check_inputs(run);
     report_write_error(&err, &run->style, &run->out);
     print(&run->out);
     return EXIT_NOT_CHECKED;
@@ -164,10 +175,22 @@ int command_check(int argc, char **argv)
 {
     struct run run = { 0 };
     struct gate_options *gate = &run.gate_options;
+    struct source_options *source = &run.source_options;
     const char *format = "text";
     const struct option_spec options[] = {
         { "format", "FORMAT", "text (default), json or markdown",
           .text = &format },
+        { "source", "PATH",
+          "A saved plan, or a root module's folder or .tar.gz",
+          .text = &source->path },
+        { "source-beside", "NAME", "The source of that name beside each plan",
+          .text = &source->beside },
+        { "var-file", "FILE", "A var file that the plan was made with",
+          .list = &source->var_files },
+        { "diff", "FILE", "The change under review, from `git diff`",
+          .text = &source->diff },
+        { "path-prefix", "DIR", "Put before each reported path",
+          .text = &source->prefix },
         { "policy", "FILE", "Severities, floors, ceilings and waivers",
           .text = &gate->policy_path },
         { "workspace", "NAME", "Selects the policy's workspace entries",
@@ -192,6 +215,8 @@ int command_check(int argc, char **argv)
                                            : EXIT_PASS;
 
     gate_free(run.gate);
+    bundle_free(run.source);
+    word_list_free(&source->var_files);
     audit_free(&run.audit);
     buffer_free(&run.out);
     word_list_free(&run.inputs);

@@ -17,6 +17,7 @@ struct check {
     bool failed;
     struct error failure;
 
+    const struct bundle *source; /* NULL if none was given. */
     struct plan plan;
     struct plan_reader *reader; /* NULL once the input has ended. */
     struct shared_policy *policy;
@@ -126,6 +127,11 @@ void check_look_up(struct check *check, const atomic_bool *cancelled)
     if (check_needs_look_up(check))
         live_look_up(check->gate->live, check->plan.queries,
                      check->plan.query_count, cancelled);
+}
+
+void check_set_source(struct check *check, const struct bundle *source)
+{
+    check->source = source;
 }
 
 const struct judgement *check_judge(struct check *check)

@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "core/inputs/source/bundle.h"
 #include "core/plan/limits.h"
 #include "core/rules/judgement.h"
 #include "gate/gate.h"
@@ -37,6 +38,9 @@ bool check_needs_look_up(const struct check *check);
  * A group left without an answer, here or by not calling this, is a finding.
  */
 void check_look_up(struct check *check, const atomic_bool *cancelled);
+
+/* Before check_judge(). `source` may be NULL, and must outlive the check. */
+void check_set_source(struct check *check, const struct bundle *source);
 
 /* Call it once. The result lives as long as the check. */
 const struct judgement *check_judge(struct check *check);

@@ -15,7 +15,6 @@
 struct bundle_store {
     struct arena arena;
     struct bundle_origin origin;
-    const char *prefix;
     size_t text_bytes;
     size_t file_count;
 
@@ -96,7 +95,7 @@ static bool has_extension(const char *name, const char *extension)
            memcmp(name + len - extension_len, extension, extension_len) == 0;
 }
 
-static bool is_code(const char *name)
+bool bundle_is_code(const char *name)
 {
     return *name != '.' &&
            (has_extension(name, ".tf") || has_extension(name, ".tofu"));
@@ -122,7 +121,7 @@ static bool is_manifest(const char *folder, const char *name)
 
 bool bundle_wants(const char *folder, const char *name)
 {
-    return is_code(name) || is_automatic_var_file(folder, name) ||
+    return bundle_is_code(name) || is_automatic_var_file(folder, name) ||
            is_manifest(folder, name);
 }
 
@@ -162,6 +161,14 @@ static struct bundle_file *keep_file(struct bundle_store *store,
     return file;
 }
 
+bool bundle_check_text_size(size_t len, struct error *err)
+{
+    return len <= BUNDLE_MAX_TEXT_BYTES ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "the source has more than the limit of %zu MiB of HCL",
+                     BUNDLE_MAX_TEXT_BYTES / MIB);
+}
+
 static bool count_file(struct bundle_store *store, size_t len,
                        struct error *err)
 {
@@ -169,10 +176,8 @@ static bool count_file(struct bundle_store *store, size_t len,
         return error_set(err, ERROR_TOO_LARGE,
                          "the source has more than the limit of %zu files",
                          BUNDLE_MAX_FILES);
-    if (len > BUNDLE_MAX_TEXT_BYTES - store->text_bytes)
-        return error_set(err, ERROR_TOO_LARGE,
-                         "the source has more than the limit of %zu MiB of HCL",
-                         BUNDLE_MAX_TEXT_BYTES / MIB);
+    if (!bundle_check_text_size(store->text_bytes + len, err))
+        return false;
     store->file_count++;
     store->text_bytes += len;
     return true;
@@ -235,7 +240,7 @@ bool bundle_add_file(const struct bundle *bundle, const char *path,
         return read_manifest(store, file, err);
     if (is_automatic_var_file(folder->path, file->name))
         list_add(&store->automatic_var_files, file);
-    else if (is_code(file->name))
+    else if (bundle_is_code(file->name))
         list_add(&folder->files, file);
     return true;
 }
@@ -264,7 +269,7 @@ bool bundle_set_diff(struct bundle *bundle, const char *bytes, size_t len,
 
 void bundle_set_prefix(struct bundle *bundle, const char *prefix)
 {
-    bundle->store->prefix = prefix != NULL ? keep(bundle->store, prefix) : NULL;
+    bundle->prefix = prefix != NULL ? keep(bundle->store, prefix) : NULL;
 }
 
 void bundle_set_problem(struct bundle *bundle, const char *problem)
@@ -359,7 +364,6 @@ const struct bundle_file *bundle_var_file(const struct bundle *bundle,
 
 const char *bundle_reported_path(const struct bundle *bundle, const char *path)
 {
-    struct bundle_store *store = bundle->store;
-
-    return keep_path(store, store->prefix != NULL ? store->prefix : ".", path);
+    return keep_path(bundle->store,
+                     bundle->prefix != NULL ? bundle->prefix : ".", path);
 }

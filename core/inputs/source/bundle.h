@@ -59,6 +59,8 @@ struct bundle {
     /* Why a source that nobody named could not be had, or NULL. */
     const char *problem;
     const struct bundle_file *diff; /* NULL if none was given. */
+    const char
+        *prefix; /* The root module's place in its repository, or NULL. */
     struct bundle_store *store;
 };
 
@@ -118,6 +120,10 @@ MUST_USE bool bundle_open(struct bundle *bundle, enum bundle_form form,
 
 /* Whether a file of this name in this folder is read at all. */
 bool bundle_wants(const char *folder, const char *name);
+bool bundle_is_code(const char *name);
+
+/* Lets a reader stop before it holds more text than a bundle would take. */
+MUST_USE bool bundle_check_text_size(size_t len, struct error *err);
 
 /* Code, a var file that needs no flag, or the manifest, by its path. */
 MUST_USE bool bundle_add_file(const struct bundle *bundle, const char *path,

@@ -1,0 +1,216 @@
+#include "cli/source.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "core/inputs/source/archive.h"
+
+/* Joined as text, since `..` after a link is for the system to follow. */
+static char *place_below(const char *folder, const char *path)
+{
+    struct buffer place = { 0 };
+
+    buffer_printf(&place, "%s/%s", *path == '/' ? "" : folder, path);
+    return buffer_release(&place);
+}
+
+/* Links are followed, as Terraform follows them, but only to plain files. */
+static bool add_file(const char *place, const char *path,
+                     const struct bundle *bundle, struct error *err)
+{
+    struct buffer text = { 0 };
+    struct stat status;
+
+    if (stat(place, &status) != 0)
+        return error_errno(err, "cannot open %.300s", path);
+    if (S_ISDIR(status.st_mode))
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return error_set(err, ERROR_UNREADABLE,
+                         "%.300s is neither a file nor a link to one", path);
+
+    bool ok = bundle_check_text_size((size_t)status.st_size, err) &&
+              file_read(place, BUNDLE_MAX_TEXT_BYTES, &text, err) &&
+              bundle_add_file(bundle, path, text.bytes, text.len, err);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool fetch_folder(void *root, const struct bundle *bundle,
+                         const char *folder, struct error *err)
+{
+    char *place = place_below(root, folder);
+    DIR *entries = opendir(place);
+    bool ok = entries != NULL || errno == ENOENT || errno == ENOTDIR ||
+              error_errno(err, "cannot open the folder %.300s", folder);
+
+    for (struct dirent *entry;
+         ok && entries != NULL && (entry = readdir(entries)) != NULL;) {
+        if (!bundle_wants(folder, entry->d_name))
+            continue;
+
+        char *file_place = place_below(place, entry->d_name);
+        char *path = path_join(folder, entry->d_name);
+        ok = add_file(file_place, path, bundle, err);
+        free(path);
+        free(file_place);
+    }
+    if (entries != NULL)
+        closedir(entries);
+    free(place);
+    return ok;
+}
+
+static bool open_archive(struct bundle *bundle, const char *path, off_t size,
+                         struct error *err)
+{
+    struct buffer bytes = { 0 };
+    bool ok = archive_check_size((size_t)size, err) &&
+              file_read(path, ARCHIVE_MAX_BYTES, &bytes, err) &&
+              archive_open(bundle, buffer_text(&bytes), bytes.len, NULL, err);
+
+    buffer_free(&bytes);
+    return ok;
+}
+
+static bool open_code(struct bundle *bundle, const char *path,
+                      struct error *err)
+{
+    struct stat status;
+    struct error cause;
+
+    if (stat(path, &status) != 0)
+        return error_errno(err, "cannot open the source %.300s", path);
+
+    bool ok = S_ISDIR(status.st_mode)
+                  ? bundle_open(bundle, BUNDLE_FOLDER,
+                                (struct bundle_origin){ fetch_folder, free,
+                                                        xstrdup(path), 0 },
+                                &cause)
+                  : open_archive(bundle, path, status.st_size, &cause);
+    return ok || error_set(err, cause.code, "cannot read the source %.200s: %s",
+                           path, cause.message);
+}
+
+static bool has_code(const char *folder)
+{
+    DIR *entries = folder != NULL ? opendir(folder) : NULL;
+    bool found = false;
+
+    if (entries == NULL)
+        return false;
+    for (struct dirent *entry; !found && (entry = readdir(entries)) != NULL;)
+        found = bundle_is_code(entry->d_name);
+    closedir(entries);
+    return found;
+}
+
+/*
+ * Where the root module is on this disk. A file does not say where it was made,
+ * but is mostly saved there. NULL if even the working directory is gone.
+ */
+static char *find_root(const char *path, const char *prefix)
+{
+    char *beside = path_folder(path);
+    const char *root = has_code(path)     ? path
+                       : has_code(beside) ? beside
+                       : has_code(prefix) ? prefix
+                                          : ".";
+    char *real = realpath(root, NULL);
+
+    free(beside);
+    return real;
+}
+
+/* The file's path as reports give it, which is from the root module. */
+static char *name_from_root(const char *root, const char *path)
+{
+    char *folder = path_folder(path);
+    char *real_folder = realpath(folder, NULL);
+    char *real = path_join(real_folder ? real_folder : folder, path_name(path));
+    char *name =
+        root && real_folder ? path_relative(root, real) : xstrdup(path);
+
+    free(real);
+    free(real_folder);
+    free(folder);
+    return name;
+}
+
+static bool add_var_files(struct bundle *bundle, const struct word_list *paths,
+                          const char *source, struct error *err)
+{
+    char *root = paths->count > 0 ? find_root(source, bundle->prefix) : NULL;
+    struct buffer text = { 0 };
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        char *name = name_from_root(root, paths->words[i]);
+
+        ok = file_read(paths->words[i], BUNDLE_MAX_TEXT_BYTES, &text, err) &&
+             bundle_add_var_file(bundle, name, text.bytes, text.len, err);
+        free(name);
+    }
+    buffer_free(&text);
+    free(root);
+    return ok;
+}
+
+static bool add_diff(struct bundle *bundle, const char *path, struct error *err)
+{
+    struct buffer text = { 0 };
+    bool ok =
+        path == NULL || (file_read(path, BUNDLE_MAX_TEXT_BYTES, &text, err) &&
+                         bundle_set_diff(bundle, text.bytes, text.len, err));
+
+    buffer_free(&text);
+    return ok;
+}
+
+bool source_check_options(const struct source_options *options,
+                          struct error *err)
+{
+    if (options->path != NULL && options->beside != NULL)
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "give either --source or --source-beside, not both");
+    if (options->path == NULL && options->beside == NULL &&
+        (options->var_files.count > 0 || options->diff != NULL))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "%s needs --source or --source-beside",
+                         options->diff != NULL ? "--diff" : "--var-file");
+    return true;
+}
+
+bool source_load(const struct source_options *options, const char *plan_path,
+                 struct bundle **bundle, struct error *err)
+{
+    *bundle = NULL;
+    if (options->path == NULL && options->beside == NULL)
+        return true;
+    if (options->path == NULL && text_equal(plan_path, "-"))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "standard input has no folder for --source-beside to "
+                         "look in; use --source");
+
+    char *folder = path_folder(plan_path);
+    char *path = options->path != NULL ? xstrdup(options->path)
+                                       : place_below(folder, options->beside);
+    *bundle = bundle_new();
+    bundle_set_prefix(*bundle, options->prefix);
+
+    bool ok = open_code(*bundle, path, err) &&
+              add_var_files(*bundle, &options->var_files, path, err) &&
+              add_diff(*bundle, options->diff, err);
+    if (!ok) {
+        bundle_free(*bundle);
+        *bundle = NULL;
+    }
+    free(path);
+    free(folder);
+    return ok;
+}

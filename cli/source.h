@@ -1,0 +1,29 @@
+/* The options that name a plan's source, and reading it from the disk. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "cli/options.h"
+#include "core/inputs/source/bundle.h"
+
+/* Each may be unset. Release `var_files` with word_list_free(). */
+struct source_options {
+    const char *path;
+    const char *beside;
+    struct word_list var_files;
+    const char *diff;
+    const char *prefix;
+};
+
+/* Refuses options that do not go together, or that could have no effect. */
+MUST_USE bool source_check_options(const struct source_options *options,
+                                   struct error *err);
+
+/*
+ * The source of the plan at `plan_path`, which only `beside` looks at. The
+ * caller frees *bundle, which is NULL if the options name no source.
+ */
+MUST_USE bool source_load(const struct source_options *options,
+                          const char *plan_path, struct bundle **bundle,
+                          struct error *err);
+
+#endif

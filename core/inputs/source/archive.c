@@ -1,0 +1,248 @@
+#include "core/inputs/source/archive.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "core/inputs/source/archive_unpack.h"
+
+/* A saved plan has each module's files in tfconfig/m-KEY/. */
+#define SAVED_FOLDER "tfconfig"
+#define SAVED_MODULE "m-"
+
+/* How far into a JSON file the key that tells it is looked for. */
+#define TELLING_BYTES (64 * KIB)
+
+struct packed_source {
+    struct tree tree;
+    struct node *root;
+    const struct node *saved_manifest;
+    struct table
+        saved_modules; /* Their nodes, by the folder in the manifest. */
+};
+
+/* What stands where a saved plan is expected, and holds no source. */
+static const struct impostor {
+    const char *start;
+    const char *key;
+    const char *is;
+} impostors[] = {
+    { "{", "\"encrypted_data\"",
+      "this saved plan is encrypted, so its source cannot be read; give the "
+      "root module's folder, or a .tar.gz of it" },
+    { "{", "\"remote_plan_format\"",
+      "this is a bookmark of a run in HCP Terraform, which holds no source; "
+      "give the root module's folder, or a .tar.gz of it" },
+    { "{", "\"format_version\"",
+      "this is a plan's JSON, which holds no source; give the file that "
+      "`terraform plan -out` saved" },
+    { "Atlantis: this plan was created by remote ops", "",
+      "this is Atlantis's text of a remote plan, which holds no source" },
+    { "\3757zXZ", "", "this is packed with xz; use gzip" },
+    { "BZh91AY", "", "this is packed with bzip2; use gzip" },
+    { "\x28\xB5\x2F\xFD", "", "this is packed with zstd; use gzip" },
+};
+
+static bool refuse_impostor(const char *bytes, size_t len, struct error *err)
+{
+    if (len == 0)
+        return error_set(err, ERROR_MALFORMED, "the source is empty");
+    len = len < TELLING_BYTES ? len : TELLING_BYTES;
+    for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
+        const struct impostor *impostor = &impostors[i];
+        size_t start_len = strlen(impostor->start);
+
+        if (len >= start_len &&
+            memcmp(bytes, impostor->start, start_len) == 0 &&
+            memmem(bytes, len, impostor->key, strlen(impostor->key)) != NULL)
+            return error_set(err, ERROR_MALFORMED, "%s", impostor->is);
+    }
+    return true;
+}
+
+static bool add_file(struct tree *tree, struct node *folder, const char *path,
+                     const struct bundle *bundle, struct error *err)
+{
+    struct node *file;
+
+    if (!tree_find(tree, folder, path_name(path), &file, err))
+        return false;
+    if (file != NULL && file->kind == NODE_FOLDER)
+        return true;
+    if (file == NULL || file->kind != NODE_TEXT)
+        return error_set(err, ERROR_MALFORMED,
+                         "%.300s is neither a file nor a link to HCL inside "
+                         "the archive",
+                         path);
+    return bundle_add_file(bundle, path, file->text, file->len, err);
+}
+
+/* `folder` may be NULL. Its files go into the bundle as those of `path`. */
+static bool add_files(struct tree *tree, struct node *folder, const char *path,
+                      const struct bundle *bundle, struct error *err)
+{
+    bool ok = true;
+
+    for (const struct node *child = folder ? folder->first_child : NULL;
+         ok && child != NULL; child = child->next) {
+        if (!bundle_wants(path, child->name))
+            continue;
+
+        char *file_path = path_join(path, child->name);
+        ok = add_file(tree, folder, file_path, bundle, err);
+        free(file_path);
+    }
+    return ok;
+}
+
+static bool fetch_packed(void *context, const struct bundle *bundle,
+                         const char *path, struct error *err)
+{
+    struct packed_source *source = context;
+    struct node *folder;
+
+    return tree_find(&source->tree, source->root, path, &folder, err) &&
+           add_files(&source->tree, folder, path, bundle, err);
+}
+
+/* Calls of one folder have a copy each, and any of them serves. */
+static void index_saved_modules(struct packed_source *source,
+                                const struct bundle *bundle)
+{
+    for (struct node *node = source->saved_manifest->parent->first_child;
+         node != NULL; node = node->next) {
+        const struct bundle_module *module =
+            text_starts_with(node->name, SAVED_MODULE)
+                ? bundle_module(bundle, node->name + strlen(SAVED_MODULE))
+                : NULL;
+
+        if (module != NULL)
+            table_put(&source->saved_modules, module->folder,
+                      strlen(module->folder))
+                ->value = node;
+    }
+}
+
+static bool fetch_saved(void *context, const struct bundle *bundle,
+                        const char *path, struct error *err)
+{
+    struct packed_source *source = context;
+    const struct node *manifest = source->saved_manifest;
+    struct node *folder = table_get(&source->saved_modules, path, strlen(path));
+
+    if (text_equal(path, "."))
+        folder = source->root;
+    if (!text_equal(path, BUNDLE_MANIFEST_FOLDER))
+        return add_files(&source->tree, folder, path, bundle, err);
+    if (!bundle_add_file(bundle,
+                         BUNDLE_MANIFEST_FOLDER "/" BUNDLE_MANIFEST_NAME,
+                         manifest->text, manifest->len, err))
+        return false;
+    index_saved_modules(source, bundle);
+    return true;
+}
+
+static void release(void *context)
+{
+    struct packed_source *source = context;
+
+    tree_free(&source->tree);
+    table_free(&source->saved_modules);
+    free(source);
+}
+
+/* NULL wherever the path does not lead to something. */
+static struct node *look_for(struct tree *tree, const char *path)
+{
+    struct node *node;
+    struct error ignored;
+
+    return tree_find(tree, &tree->top, path, &node, &ignored) ? node : NULL;
+}
+
+static bool has_code(const struct node *folder)
+{
+    for (const struct node *child = folder ? folder->first_child : NULL;
+         child != NULL; child = child->next) {
+        if (bundle_is_code(child->name))
+            return true;
+    }
+    return false;
+}
+
+/* `tar czf source.tar.gz infra` puts the root module one folder down. */
+static struct node *guess_root(struct tree *tree, const char *prefix)
+{
+    struct node *placed = prefix != NULL ? look_for(tree, prefix) : NULL;
+    struct node *root = &tree->top;
+
+    if (has_code(placed))
+        return placed;
+    while (!has_code(root)) {
+        struct node *only = NULL;
+        size_t count = 0;
+
+        for (struct node *child = root->first_child; child != NULL;
+             child = child->next) {
+            if (child->kind == NODE_FOLDER && *child->name != '.') {
+                only = child;
+                count++;
+            }
+        }
+        if (count != 1)
+            break;
+        root = only;
+    }
+    return root;
+}
+
+static bool find_root(struct packed_source *source, const char *root,
+                      const char *prefix, struct error *err)
+{
+    struct tree *tree = &source->tree;
+    struct node *manifest =
+        look_for(tree, SAVED_FOLDER "/" BUNDLE_MANIFEST_NAME);
+
+    if (manifest != NULL && manifest->kind == NODE_TEXT &&
+        look_for(tree, "tfplan") != NULL) {
+        source->saved_manifest = manifest;
+        source->root = look_for(tree, SAVED_FOLDER "/" SAVED_MODULE);
+        return true;
+    }
+    if (root == NULL) {
+        source->root = guess_root(tree, prefix);
+        return true;
+    }
+    if (!tree_find(tree, &tree->top, root + strspn(root, "/"), &source->root,
+                   err))
+        return false;
+    return source->root != NULL ||
+           error_set(err, ERROR_MALFORMED,
+                     "the archive has no working directory %.300s", root);
+}
+
+bool archive_check_size(size_t len, struct error *err)
+{
+    return len <= ARCHIVE_MAX_BYTES ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "the archive is larger than the limit of %zu MiB",
+                     ARCHIVE_MAX_BYTES / MIB);
+}
+
+bool archive_open(struct bundle *bundle, const char *bytes, size_t len,
+                  const char *root, struct error *err)
+{
+    struct packed_source *source = xcalloc(1, sizeof *source);
+
+    if (!archive_check_size(len, err) || !refuse_impostor(bytes, len, err) ||
+        !unpack_archive(&source->tree, bytes, len, err) ||
+        !find_root(source, root, bundle->prefix, err)) {
+        release(source);
+        return false;
+    }
+
+    bool is_saved = source->saved_manifest != NULL;
+    return bundle_open(
+        bundle, is_saved ? BUNDLE_SAVED_PLAN : BUNDLE_ARCHIVE,
+        (struct bundle_origin){ is_saved ? fetch_saved : fetch_packed, release,
+                                source, tree_bytes(&source->tree) },
+        err);
+}

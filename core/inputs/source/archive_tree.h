@@ -1,0 +1,52 @@
+/* The folders, files and links of an archive. No path leads out of it. */
+#ifndef CORE_INPUTS_SOURCE_ARCHIVE_TREE_H
+#define CORE_INPUTS_SOURCE_ARCHIVE_TREE_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+#include "base/table.h"
+
+#define TREE_MAX_LINK_BYTES 1024
+
+enum node_kind {
+    NODE_FOLDER,
+    NODE_TEXT,
+    NODE_LINK,
+    NODE_HARD_LINK, /* Its target starts at the top, not at its own folder. */
+    NODE_UNREAD,    /* A file that is not HCL, or a device. */
+};
+
+struct node {
+    enum node_kind kind;
+    const char *name;
+    struct node *parent;
+    struct node *first_child;
+    struct node *next;
+
+    const char *text; /* A file's bytes, or a link's target. */
+    size_t len;
+    struct node *target; /* Where a link led when it was followed. */
+};
+
+/* Start from `{ 0 }`, and do not move it. */
+struct tree {
+    struct node top;
+    struct arena arena;
+    struct table nodes; /* By parent and name. */
+    size_t folder_count;
+    size_t file_count;
+};
+
+/* Adds the folders on the way too. A later file replaces an earlier one. */
+MUST_USE struct node *tree_add(struct tree *tree, const char *path,
+                               enum node_kind kind, struct error *err);
+
+/* Follows links. Sets *found to NULL, and succeeds, if nothing is there. */
+MUST_USE bool tree_find(struct tree *tree, struct node *from, const char *path,
+                        struct node **found, struct error *err);
+
+size_t tree_bytes(const struct tree *tree);
+void tree_free(struct tree *tree);
+
+#endif

@@ -1,0 +1,317 @@
+#include "core/inputs/source/archive_unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "core/inputs/source/archive.h"
+
+#define BLOCK_BYTES (16 * KIB)
+#define GZIP_WINDOW_BITS (16 + MAX_WBITS)
+
+/* libarchive keeps all of a zip's directory, and of a tar's map of holes. */
+#define MAX_HEADER_BYTES (6 * MIB)
+
+/*
+ * libarchive gets its input in blocks from here, and gzip is undone on the way:
+ * its own filter has no limit on what it inflates, and ignores the checksum.
+ */
+struct unpacking {
+    const char *bytes;
+    size_t len;
+    size_t offset;
+
+    bool is_gzip;
+    bool gzip_ended;
+    z_stream gzip;
+    size_t inflated_bytes;
+    char block[BLOCK_BYTES];
+
+    bool in_header;
+    size_t header_bytes;
+    size_t text_bytes;
+    bool refused; /* Then `err` says more than libarchive can. */
+    struct error *err;
+};
+
+static bool starts_gzip(const void *bytes, size_t len)
+{
+    return len >= 2 && memcmp(bytes, "\x1F\x8B", 2) == 0;
+}
+
+static bool refuse_inflating(struct error *err)
+{
+    return error_set(err, ERROR_TOO_LARGE,
+                     "the archive is larger than the limit of %zu MiB after "
+                     "inflating",
+                     ARCHIVE_MAX_INFLATED_BYTES / MIB);
+}
+
+/* Sets *len to 0 at the end. Some tars pad the file after the last member. */
+static bool inflate_block(struct unpacking *input, size_t *len)
+{
+    z_stream *gzip = &input->gzip;
+
+    gzip->next_out = (Bytef *)input->block;
+    gzip->avail_out = sizeof input->block;
+    while (gzip->avail_out > 0 && !input->gzip_ended) {
+        int status = inflate(gzip, Z_NO_FLUSH);
+
+        if (status == Z_STREAM_END &&
+            starts_gzip(gzip->next_in, gzip->avail_in))
+            inflateReset(gzip);
+        else if (status == Z_STREAM_END)
+            input->gzip_ended = true;
+        else if (status != Z_OK)
+            return error_set(input->err, ERROR_MALFORMED,
+                             "the archive's gzip data is %s",
+                             status == Z_BUF_ERROR ? "cut off" : "damaged");
+    }
+    *len = sizeof input->block - gzip->avail_out;
+    input->inflated_bytes += *len;
+    return input->inflated_bytes <= ARCHIVE_MAX_INFLATED_BYTES ||
+           refuse_inflating(input->err);
+}
+
+static bool count_header(struct unpacking *input, size_t len)
+{
+    input->header_bytes += input->in_header ? len : 0;
+    return input->header_bytes <= MAX_HEADER_BYTES ||
+           error_set(input->err, ERROR_TOO_LARGE,
+                     "the archive's headers are larger than the limit of %zu "
+                     "files allows",
+                     BUNDLE_MAX_FILES);
+}
+
+static la_ssize_t read_block(struct archive *archive, void *context,
+                             const void **block)
+{
+    struct unpacking *input = context;
+    size_t len = input->len - input->offset;
+
+    (void)archive;
+    if (input->is_gzip) {
+        *block = input->block;
+        input->refused = input->refused || !inflate_block(input, &len);
+    } else {
+        *block = input->bytes + input->offset;
+        len = len < BLOCK_BYTES ? len : BLOCK_BYTES;
+        input->offset += len;
+    }
+    input->refused = input->refused || !count_header(input, len);
+    return input->refused ? ARCHIVE_FATAL : (la_ssize_t)len;
+}
+
+static la_int64_t seek(struct archive *archive, void *context,
+                       la_int64_t offset, int whence)
+{
+    struct unpacking *input = context;
+    la_int64_t base = (la_int64_t)(whence == SEEK_SET   ? 0
+                                   : whence == SEEK_CUR ? input->offset
+                                                        : input->len);
+
+    (void)archive;
+    if (offset < -base || offset > (la_int64_t)input->len - base)
+        return ARCHIVE_FATAL;
+    input->offset = (size_t)(base + offset);
+    return base + offset;
+}
+
+static bool fail(struct unpacking *input, struct archive *archive)
+{
+    const char *cause = archive_error_string(archive);
+
+    if (input->refused)
+        return false;
+    if (archive_format(archive) == 0)
+        return error_set(input->err, ERROR_MALFORMED,
+                         "this is not a saved plan, nor a whole tar, tar.gz or "
+                         "zip archive");
+    return error_set(input->err, ERROR_MALFORMED,
+                     "the archive is damaged or cut off: %.200s",
+                     cause != NULL ? cause : "no cause is known");
+}
+
+/* Any var file may be the target of a link with a name that loads by itself. */
+static bool holds_text(const char *name)
+{
+    return bundle_wants(BUNDLE_MANIFEST_FOLDER, name) ||
+           path_ends_with(name, ".tfvars") ||
+           path_ends_with(name, ".tfvars.json");
+}
+
+static enum node_kind kind_of(struct archive_entry *entry, const char *path)
+{
+    if (archive_entry_hardlink(entry) != NULL)
+        return NODE_HARD_LINK;
+    if (archive_entry_symlink(entry) != NULL)
+        return NODE_LINK;
+    if (archive_entry_filetype(entry) == AE_IFDIR)
+        return NODE_FOLDER;
+    return archive_entry_filetype(entry) == AE_IFREG &&
+                   holds_text(path_name(path))
+               ? NODE_TEXT
+               : NODE_UNREAD;
+}
+
+/* The other methods of zip choose for themselves how much memory to take. */
+static bool is_plainly_packed(struct archive *archive)
+{
+    const char *method = archive_format_name(archive);
+
+    return archive_format(archive) != ARCHIVE_FORMAT_ZIP ||
+           path_ends_with(method, "(deflation)") ||
+           path_ends_with(method, "(uncompressed)");
+}
+
+static bool read_text(struct unpacking *input, struct archive *archive,
+                      struct buffer *text)
+{
+    char piece[BLOCK_BYTES];
+    la_ssize_t len;
+
+    if (!is_plainly_packed(archive))
+        return error_set(input->err, ERROR_MALFORMED,
+                         "the zip archive uses another method than deflate");
+    while ((len = archive_read_data(archive, piece, sizeof piece)) > 0) {
+        input->text_bytes += (size_t)len;
+        if (!bundle_check_text_size(input->text_bytes, input->err))
+            return false;
+        buffer_append(text, piece, (size_t)len);
+    }
+    return len == 0 || fail(input, archive);
+}
+
+static bool read_link(struct unpacking *input, const char *target,
+                      struct buffer *text)
+{
+    buffer_add(text, target);
+    return text->len <= TREE_MAX_LINK_BYTES ||
+           error_set(input->err, ERROR_TOO_LARGE,
+                     "a link in the archive is longer than the limit of %d "
+                     "bytes",
+                     TREE_MAX_LINK_BYTES);
+}
+
+static bool take_entry(struct unpacking *input, struct archive *archive,
+                       struct archive_entry *entry, struct tree *tree)
+{
+    const char *path = archive_entry_pathname(entry);
+    struct buffer text = { 0 };
+    bool ok = true;
+
+    if (path == NULL)
+        return error_set(input->err, ERROR_MALFORMED,
+                         "a name in the archive is not UTF-8");
+
+    struct node *node = tree_add(tree, path, kind_of(entry, path), input->err);
+    if (node == NULL)
+        return false;
+    if (node->kind == NODE_TEXT)
+        ok = read_text(input, archive, &text);
+    else if (node->kind == NODE_LINK)
+        ok = read_link(input, archive_entry_symlink(entry), &text);
+    else if (node->kind == NODE_HARD_LINK)
+        ok = read_link(input, archive_entry_hardlink(entry), &text);
+    if (ok) {
+        node->text = arena_text(&tree->arena, buffer_text(&text), text.len);
+        node->len = text.len;
+    }
+    buffer_free(&text);
+    return ok;
+}
+
+/* A zip is entered by its directory, so what is not read is never inflated. */
+static bool skip_rest(struct unpacking *input, struct archive *archive,
+                      struct archive_entry *entry)
+{
+    if (archive_format(archive) == ARCHIVE_FORMAT_ZIP)
+        return true;
+    if (archive_entry_size(entry) > (la_int64_t)ARCHIVE_MAX_INFLATED_BYTES)
+        return refuse_inflating(input->err);
+    return archive_read_data_skip(archive) == ARCHIVE_OK ||
+           fail(input, archive);
+}
+
+static la_int64_t skip(struct archive *archive, void *context, la_int64_t len)
+{
+    struct unpacking *input = context;
+
+    return seek(archive, input, len, SEEK_CUR) >= 0 ? len : 0;
+}
+
+static bool read_entries(struct unpacking *input, struct archive *archive,
+                         struct tree *tree)
+{
+    struct archive_entry *entry;
+
+    archive_read_support_format_tar(archive);
+    if (!input->is_gzip) {
+        archive_read_support_format_zip_seekable(archive);
+        archive_read_set_seek_callback(archive, seek);
+        archive_read_set_skip_callback(archive, skip);
+    }
+    archive_read_set_read_callback(archive, read_block);
+    archive_read_set_callback_data(archive, input);
+    if (archive_read_open1(archive) != ARCHIVE_OK)
+        return fail(input, archive);
+    for (;;) {
+        input->in_header = true;
+        int status = archive_read_next_header(archive, &entry);
+        input->in_header = false;
+        input->header_bytes = 0;
+
+        if (status == ARCHIVE_EOF)
+            return !input->refused;
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return fail(input, archive);
+        if (!take_entry(input, archive, entry, tree) ||
+            !skip_rest(input, archive, entry))
+            return false;
+    }
+}
+
+/* The checksum comes after the tar's last entry. */
+static bool finish_gzip(struct unpacking *input)
+{
+    size_t len;
+
+    while (input->is_gzip && !input->gzip_ended) {
+        if (!inflate_block(input, &len))
+            return false;
+    }
+    return true;
+}
+
+bool unpack_archive(struct tree *tree, const char *bytes, size_t len,
+                    struct error *err)
+{
+    struct unpacking input = {
+        .bytes = bytes,
+        .len = len,
+        .is_gzip = starts_gzip(bytes, len),
+        .gzip = { .next_in = (const Bytef *)bytes, .avail_in = (uInt)len },
+        .err = err,
+    };
+    /* libarchive gives names in the thread's character set, or not at all. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    struct archive *archive = allocated(archive_read_new());
+
+    if (inflateInit2(&input.gzip, GZIP_WINDOW_BITS) != Z_OK)
+        allocated(NULL);
+
+    bool ok = read_entries(&input, archive, tree) && finish_gzip(&input);
+    inflateEnd(&input.gzip);
+    archive_read_free(archive);
+    uselocale(before);
+    if (utf8 != (locale_t)0)
+        freelocale(utf8);
+    return ok;
+}

@@ -1,0 +1,51 @@
+"""Sources packed in memory: tar, tar.gz, zip, and the zip that Terraform saves a plan as."""
+
+import gzip
+import io
+import json
+import tarfile
+import zipfile
+
+
+class Link(str):
+    """In place of a file's text: the target of a symbolic link."""
+
+
+def as_bytes(text):
+    return text if isinstance(text, bytes) else text.encode()
+
+
+def tar(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for path, text in files.items():
+            entry = tarfile.TarInfo(path)
+            if isinstance(text, Link):
+                entry.type, entry.linkname = tarfile.SYMTYPE, text
+            else:
+                entry.size = len(as_bytes(text))
+            archive.addfile(entry, io.BytesIO(as_bytes(text)))
+    return packed.getvalue()
+
+
+def tar_gz(files):
+    return gzip.compress(tar(files), 1, mtime=0)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, text in files.items():
+            archive.writestr(zipfile.ZipInfo(path), text, method)
+    return packed.getvalue()
+
+
+def saved_plan(files, state="{}", method=zipfile.ZIP_DEFLATED):
+    """Each folder of `files` below the root is a module that is called by its folder's name."""
+    entries, folders = {"tfplan": "", "tfstate": state, "tfstate-prev": "{}"}, {}
+    for path, text in files.items():
+        folder, _, name = path.rpartition("/")
+        key = folder.rpartition("/")[2]
+        entries[f"tfconfig/m-{key}/{name}"], folders[key] = text, folder or "."
+    manifest = json.dumps([{"Key": key, "Dir": folder} for key, folder in folders.items()])
+    return zipped(entries | {"tfconfig/modules.json": manifest}, method)
