@@ -1,3 +1,6 @@
+LIBRARIES += libarchive
+BUILD_PACKAGES += libarchive-dev
+
 PREFIX ?= /usr/local
 BINDIR = $(PREFIX)/bin
 DOCDIR = $(PREFIX)/share/doc/nodebounds
@@ -9,7 +12,7 @@ DEB_TREE := build/deb/nodebounds-$(VERSION)
 DEB_PACKAGES := build-essential debhelper
 CONTAINER_PACKAGES := buildah mmdebstrap debian-archive-keyring iproute2
 
-.PHONY: build-packages install install-program deb
+.PHONY: build-packages install install-program deb release checksums
 .PHONY: image-test chart-test deploy-test install-test
 
 build-packages:
@@ -42,6 +45,18 @@ deb: ## Build a Debian package in build/
 	deploy/debian/write-changelog $(VERSION) >$(DEB_TREE)/debian/changelog
 	cd $(DEB_TREE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign
 	mv build/deb/nodebounds_$(VERSION)_*.deb build/
+
+# A release's files have no version in their names but the package's, so that
+# a link to the latest one stays true.
+release: static deb ## Put this machine's files for a release in build/release/
+	@test "$(or $(TAG),v$(VERSION))" = "v$(VERSION)" || \
+		{ echo "The tag $(TAG) is not of version $(VERSION)." >&2; false; }
+	install -D -m 755 $(STATIC) \
+		build/release/nodebounds-linux-$$(dpkg --print-architecture)
+	cp build/nodebounds_$(VERSION)_*.deb build/release/
+
+checksums:
+	cd build/release && sha256sum nodebounds* >SHA256SUMS
 
 image-test: test-packages ## Build the image and check a plan through it (as root)
 	@scripts/need-packages $(CONTAINER_PACKAGES)

@@ -32,6 +32,7 @@ jobs:
           - fuzz-smoke
           - soak
           - acceptance
+          - static-test
           - chart-test
           - deploy-test
           - install-test

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from bench import chart, servers
 from bench.grow import write_plan
-from bench.usage import POLICY, TOOLS, measure, run_once
+from bench.usage import POLICY, TOOLS, measure, run_bare, run_once
 from support.binary import BINARY, ROOT
 
+STATIC = ROOT / "build" / "static" / "nodebounds"
 MEGABYTES = [0.1, 1, 10, 100]
 LEAST_CPU_RATIO = {"typical": 50, "dense": 30}
 GROUP_POLICY = {
@@ -26,10 +27,14 @@ def check(plan, *flags):
     return [BINARY, "check", "--format", "json", *flags, plan]
 
 
+def opa_eval(plan):
+    return [TOOLS / "opa", "eval", "--data", POLICY, "--input", plan, "data.main.deny"]
+
+
 def measure_tools(plan):
     commands = {
         "nodebounds": check(plan),
-        "opa eval": [TOOLS / "opa", "eval", "--data", POLICY, "--input", plan, "data.main.deny"],
+        "opa eval": opa_eval(plan),
         "conftest": [TOOLS / "conftest", "test", "--policy", POLICY, plan],
     }
     ours = ["nodebounds"] * 3
@@ -64,6 +69,18 @@ def compare_commands(plan):
     print("\nEach tool's CPU seconds / wall seconds / peak MB, then its CPU over ours:")
     table(["Plan", "Groups", *used, "opa ratio", "conftest ratio"], *rows)
     chart.draw(largest, ROOT / "build" / "performance.svg")
+    return targets
+
+
+def compare_static(plan):
+    """On plans of everyday size, where starting the program is most of the cost."""
+    targets = []
+    for megabytes in 0.3, 1:
+        write_plan(plan, "typical", megabytes)
+        commands = {"ours": [STATIC, *check(plan)[1:]], "opa": opa_eval(plan)}
+        used = measure(commands, (["ours"] * 5 + ["opa"]) * 9, run_bare)
+        name = f"`opa eval`'s CPU over the static binary's, typical {megabytes:g} MB"
+        targets.append((name, used["opa"].cpu / used["ours"].cpu, ">=", 25))
     return targets
 
 
@@ -113,6 +130,7 @@ def compare_servers(plan):
 
 PARTS = {
     "commands": compare_commands,
+    "static": compare_static,
     "bulk": grow_bulk,
     "groups": grow_groups,
     "servers": compare_servers,

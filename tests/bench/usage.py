@@ -1,5 +1,6 @@
 """What a process costs."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -18,27 +19,31 @@ class Usage(NamedTuple):
     megabytes: float
 
 
+def run_bare(command):
+    """Without the memory, and so without the cost of the program that measures it."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, used = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, f"{command} exited with {process.returncode}"
+    return Usage(used.ru_utime + used.ru_stime, time.perf_counter() - start, math.nan)
+
+
 def run_once(command):
     # A child of Python would count Python's memory as its own peak, so GNU time starts it.
     with tempfile.NamedTemporaryFile("r") as peak:
         timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
-        start = time.perf_counter()
-        with subprocess.Popen(timed, stdout=subprocess.DEVNULL) as process:
-            _, status, used = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        wall = time.perf_counter() - start
-        assert process.returncode == 0, f"{command} exited with {process.returncode}"
-        return Usage(used.ru_utime + used.ru_stime, wall, int(peak.read()) * 1024 / 1e6)
+        return run_bare(timed)._replace(megabytes=int(peak.read()) * 1024 / 1e6)
 
 
-def measure(commands, turns):
+def measure(commands, turns, run=run_once):
     """Each command's medians. `turns` lists their names in the order to run them.
 
     A machine's speed drifts, so commands that are compared should take turns.
     """
     runs = {name: [] for name in commands}
     for name in turns:
-        runs[name].append(run_once(commands[name]))
+        runs[name].append(run(commands[name]))
     return {name: Usage(*map(statistics.median, zip(*used))) for name, used in runs.items()}
 
 

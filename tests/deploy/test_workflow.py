@@ -1,8 +1,9 @@
-"""The GitHub Actions workflow, read but not run."""
+"""The GitHub Actions workflows, read but not run."""
 
 import re
 import subprocess
 
+import pytest
 import yaml
 
 from support.binary import ROOT
@@ -10,8 +11,9 @@ from support.binary import ROOT
 WORKFLOW = ROOT / ".github" / "workflows" / "ci.yml"
 
 
-def test_passes_actionlint():
-    done = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True)
+@pytest.mark.parametrize("workflow", sorted(WORKFLOW.parent.iterdir()), ids=lambda path: path.name)
+def test_passes_actionlint(workflow):
+    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

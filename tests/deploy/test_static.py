@@ -1,0 +1,52 @@
+"""The static binary, alone in an empty root: no library, locale or temporary folder."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support.archives import saved_plan, tar_gz
+from support.binary import BINARY, ROOT, fixture
+
+PLAN = fixture("ignored-min-above-live")
+
+
+@pytest.fixture
+def alone(tmp_path):
+    assert os.geteuid() == 0, "These tests need root."
+    shutil.copy(BINARY, tmp_path / "nodebounds")
+
+    def run(*arguments, stdin=b""):
+        command = ["chroot", tmp_path, "/nodebounds", *arguments]
+        return subprocess.run(command, input=stdin, capture_output=True, timeout=60)
+
+    return run
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_gives_the_same_report_as_the_whole_program(alone, encoding):
+    whole = subprocess.run([ROOT / "build/nodebounds", "check"], input=PLAN, capture_output=True)
+    done = alone("check", stdin=PLAN.decode().encode(encoding))
+    assert (done.returncode, done.stdout) == (1, whole.stdout)
+
+
+@pytest.mark.parametrize("pack", [saved_plan, tar_gz])
+def test_reads_names_in_other_scripts_without_a_locale(alone, pack, tmp_path):
+    (tmp_path / "source").write_bytes(pack({"größe-節点.tf": "locals {}\n"}))
+    done = alone("check", "--format", "json", "--source", "source", stdin=PLAN)
+    assert json.loads(done.stdout)["verdict"] == "fail"
+
+
+@pytest.mark.parametrize("arguments", [["rules"], ["explain", "min-above-desired"]])
+def test_has_the_reference(alone, arguments):
+    done = alone(*arguments)
+    assert done.returncode == 0 and b"min-above-desired" in done.stdout
+
+
+@pytest.mark.parametrize("arguments", [["serve"], ["health"], ["check", "--live"]])
+def test_says_what_it_lacks(alone, arguments):
+    done = alone(*arguments, stdin=PLAN)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert f"{arguments[-1]} needs the network" in done.stderr.decode()
