@@ -2,8 +2,9 @@
 
 #include <time.h>
 
-#include "core/plan/live.h"
-#include "core/plan/reader.h"
+#include "core/inputs/reader.h"
+#include "core/predict/live.h"
+#include "core/predict/predict.h"
 #include "gate/live.h"
 #include "gate/private.h"
 
@@ -107,6 +108,7 @@ bool check_end_input(struct check *check, struct error *err)
         return fail(check, err);
     plan_reader_free(check->reader);
     check->reader = NULL;
+    predict_plan(&check->plan);
 
     check->policy =
         gate_select_policy(check->gate, check->workspace, &check->settings);

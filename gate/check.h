@@ -11,8 +11,8 @@
 
 #include "base/error.h"
 #include "core/inputs/source/bundle.h"
-#include "core/plan/limits.h"
-#include "core/rules/judgement.h"
+#include "core/judge/judgement.h"
+#include "core/model/limits.h"
 #include "gate/gate.h"
 
 struct check;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
-#include "core/plan/live_query.h"
+#include "core/model/live_query.h"
 
 struct live; /* Safe to use from several threads at once. */
 

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "core/policy/policy.h"
+#include "core/judge/policy.h"
 #include "gate/gate.h"
 
 /* A policy that lasts until the gate and every check have let go of it. */

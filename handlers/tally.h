@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/alloc.h"
-#include "core/rules/judgement.h"
+#include "core/judge/judgement.h"
 #include "server/log.h"
 #include "server/metrics.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "clients/tfc/result.h"
-#include "core/rules/judgement.h"
+#include "core/judge/judgement.h"
 
 /* The message stands alone, since Terraform's CLI shows no outcomes. */
 struct tfc_result *task_result_from_judgement(const struct judgement *judgement,

@@ -102,30 +102,24 @@ static void read_pool(struct reading *reading, struct field resource)
     read_sizes(reading, resource, state);
 }
 
-static void read_cluster(struct reading *reading, struct field resource,
-                         struct group_state *cluster)
+static void read_cluster(struct reading *reading, struct field resource)
 {
+    struct cluster_state *cluster = reading_add_cluster(reading, "azure");
+    struct field pool = field_get(resource, "default_node_pool");
     const char *id = field_text(resource, "id");
     struct place *place = &cluster->place;
 
-    place->cloud = plan_intern(reading->plan, "azure");
     place->account = reading_segment(reading, id, "subscriptions");
     /* Pools spell the resource group as the id does, which may differ. */
     place->region = reading_segment(reading, id, "resourceGroups");
     if (place->region == NULL)
         place->region = reading_text(reading, resource, "resource_group_name");
-    place->cluster = reading_name(reading, resource, "name", cluster);
-}
-
-static void read_default_pool(struct reading *reading, struct field resource)
-{
-    struct field pool = field_get(resource, "default_node_pool");
-
+    place->cluster = reading_text(reading, resource, "name");
+    cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
     if (value_first(pool.value) == NULL && !field_is_unknown(pool))
         return;
 
-    struct group_state *state = reading_add(reading, "azure");
-    read_cluster(reading, resource, state);
+    struct group_state *state = reading_add_pool(reading);
     state->traits = DEFAULT_POOL | SYSTEM_POOL;
     read_sizes(reading, pool, state);
 }
@@ -135,12 +129,12 @@ static bool is_zero_or_unset(struct size size)
     return size.state != SIZE_UNKNOWN && size.nodes == 0;
 }
 
-static const struct refusal *check_settings(const struct change *change,
+static const struct refusal *check_settings(const struct request *request,
                                             bool sends_count)
 {
-    const struct group_state *after = change->after;
+    const struct group_state *after = request->after;
     const struct sizes *sizes = &after->sizes;
-    bool sends_none = (sends_count || change->before == NULL) &&
+    bool sends_none = (sends_count || request->before == NULL) &&
                       is_zero_or_unset(sizes->desired);
 
     if (after->traits & SWITCH_UNKNOWN)
@@ -155,13 +149,13 @@ static const struct refusal *check_settings(const struct change *change,
         is_zero_or_unset(sizes->min))
         return &empty_system_pool;
     if (!(after->traits & DEFAULT_POOL))
-        return change->before != NULL && is_zero_or_unset(sizes->max)
+        return request->before != NULL && is_zero_or_unset(sizes->max)
                    ? &bounds_missing
                    : NULL;
     if (is_zero_or_unset(sizes->min) || is_zero_or_unset(sizes->max))
         return &bounds_missing;
-    if (change->before != NULL)
-        return size_differs(change->before->sizes.desired, sizes->desired)
+    if (request->before != NULL)
+        return size_differs(request->before->sizes.desired, sizes->desired)
                    ? &count_changed
                    : NULL;
     return sizes->desired.nodes > 0 && faults_of_sizes(sizes) != 0
@@ -169,10 +163,11 @@ static const struct refusal *check_settings(const struct change *change,
                : NULL;
 }
 
-static void predict(const struct change *change, struct prediction *prediction)
+static void predict(const struct request *request,
+                    struct prediction *prediction)
 {
-    const struct group_state *before = change->before;
-    const struct group_state *after = change->after;
+    const struct group_state *before = request->before;
+    const struct group_state *after = request->after;
     struct sizes *result = &prediction->result;
     bool sends_count = after->sizes.desired.state != SIZE_ABSENT &&
                        (before == NULL || size_changes(before->sizes.desired,
@@ -180,7 +175,7 @@ static void predict(const struct change *change, struct prediction *prediction)
 
     *result = after->sizes;
     if (!sends_count)
-        result->desired = before != NULL ? change->live->desired : size_of(0);
+        result->desired = before != NULL ? request->live->desired : size_of(0);
     prediction->resizes =
         before != NULL && sizes_change(&before->sizes, &after->sizes);
     prediction->undecided =
@@ -190,7 +185,7 @@ static void predict(const struct change *change, struct prediction *prediction)
         prediction->faults = FAULT_MIN_ABOVE_MAX;
         return;
     }
-    prediction->settings = check_settings(change, sends_count);
+    prediction->settings = check_settings(request, sends_count);
     if (prediction->settings != NULL)
         prediction->faults = FAULT_SETTINGS;
     if ((before == NULL || prediction->resizes) &&
@@ -231,21 +226,32 @@ static bool weigh(const char *instance_type, struct buffer *family,
                           family, weight);
 }
 
+static const struct layout pool_layout = {
+    .size_paths = pool_size_paths,
+    .ignore_desired = "node_count",
+    .name = "name",
+};
+
+static const struct layout default_pool_layout = {
+    .size_paths = default_pool_size_paths,
+    .ignore_desired = "default_node_pool[0].node_count",
+    .name = "name",
+};
+
 static const struct resource_type types[] = {
     {
         .terraform = "azurerm_kubernetes_cluster_node_pool",
+        .role = ROLE_GROUP,
         .fields = pool_fields,
         .read = read_pool,
-        .size_paths = pool_size_paths,
-        .ignore_desired = "node_count",
+        .layout = &pool_layout,
     },
     {
         .terraform = "azurerm_kubernetes_cluster",
+        .role = ROLE_CLUSTER,
         .fields = cluster_fields,
-        .read = read_default_pool,
-        .size_paths = default_pool_size_paths,
-        .ignore_desired = "default_node_pool[0].node_count",
-        .read_cluster = read_cluster,
+        .read = read_cluster,
+        .layout = &default_pool_layout,
     },
 };
 
@@ -257,9 +263,11 @@ const struct kind kind_aks = {
     .predict = predict,
     .resize = resize,
     .weigh = weigh,
-    .when_min_passes_live = "AKS grows the pool to the minimum.",
-    .when_max_passes_live = "AKS removes no nodes for that: the pool stays "
+    .when_min_passes_size = "AKS grows the pool to the minimum.",
+    .when_max_passes_size = "AKS removes no nodes for that: the pool stays "
                             "above it until the autoscaler finds some idle.",
     .when_shrinking = "AKS cordons and drains the nodes that it removes.",
+    .when_resized = "Succeeded",
+    .accepts_any_bounds = true,
     .computes_desired = true,
 };

@@ -81,7 +81,7 @@ static void read_tags(struct reading *reading, struct field tags,
 
         if (known == NULL)
             continue;
-        state->plain = false;
+        state->untagged = false;
         state->autoscaler_tags |= is_autoscaler_tag(key);
         if (known->naming == NAMES_NONE || (best != NULL && best <= known))
             continue;
@@ -127,17 +127,17 @@ static void read_group(struct reading *reading, struct field resource)
     state->name = reading_name(reading, resource, "name", state);
     state->scaling_group = state->name;
     state->sizes = reading_sizes(reading, resource, size_paths);
-    state->plain = true;
+    state->untagged = true;
     read_tags(reading, field_get(resource, "tags"), state);
     read_tags(reading, field_get(resource, "tag"), state);
     read_capacity(reading, resource, state);
 }
 
-static const char *tagged_group(struct field resource)
+static void read_tag(struct reading *reading, struct field resource)
 {
-    return is_autoscaler_tag(field_text(resource, "tag.key"))
-               ? field_text(resource, "autoscaling_group_name")
-               : NULL;
+    if (is_autoscaler_tag(field_text(resource, "tag.key")))
+        reading_add_attachment(reading, "aws")->scaling_group =
+            reading_text(reading, resource, "autoscaling_group_name");
 }
 
 static void predict_create(const struct sizes *planned,
@@ -152,18 +152,18 @@ static void predict_create(const struct sizes *planned,
     prediction->faults = faults_of_sizes(result);
 }
 
-static void predict_update(const struct change *change,
+static void predict_update(const struct request *request,
                            struct prediction *prediction)
 {
     struct sizes *result = &prediction->result;
     bool sent[SLOT_COUNT];
 
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        struct size planned = change->after->sizes.of[slot];
+        struct size planned = request->after->sizes.of[slot];
 
         sent[slot] = planned.state != SIZE_ABSENT &&
-                     size_changes(change->before->sizes.of[slot], planned);
-        result->of[slot] = sent[slot] ? planned : change->live->of[slot];
+                     size_changes(request->before->sizes.of[slot], planned);
+        result->of[slot] = sent[slot] ? planned : request->live->of[slot];
         prediction->resizes |= sent[slot];
     }
     if (!prediction->resizes)
@@ -175,16 +175,17 @@ static void predict_update(const struct change *change,
     prediction->faults = faults_of_sizes(result);
 }
 
-static void predict(const struct change *change, struct prediction *prediction)
+static void predict(const struct request *request,
+                    struct prediction *prediction)
 {
     const struct sizes *result = &prediction->result;
 
-    if (change->before == NULL)
-        predict_create(&change->after->sizes, prediction);
+    if (request->before == NULL)
+        predict_create(&request->after->sizes, prediction);
     else
-        predict_update(change, prediction);
+        predict_update(request, prediction);
     prediction->undecided =
-        (change->before == NULL || prediction->resizes) &&
+        (request->before == NULL || prediction->resizes) &&
         (!size_is_known(result->min) || !size_is_known(result->max) ||
          result->desired.state == SIZE_UNKNOWN);
 }
@@ -201,20 +202,29 @@ static void resize(struct command *command, const struct group_state *group,
         command_add_size(command, " --desired-capacity ", sizes->desired);
 }
 
+static const struct layout layout = {
+    .size_paths = size_paths,
+    .ignore_desired = "desired_capacity",
+    .name = "name",
+    .name_prefix = "name_prefix",
+};
+
 static const struct resource_type types[] = {
     {
         .terraform = "aws_autoscaling_group",
         .pulumi = "aws:autoscaling/group:Group",
+        .role = ROLE_GROUP,
         .fields = group_fields,
         .read = read_group,
-        .size_paths = size_paths,
-        .ignore_desired = "desired_capacity",
+        .layout = &layout,
     },
     {
         .terraform = "aws_autoscaling_group_tag",
         .pulumi = "aws:autoscaling/tag:Tag",
+        .role = ROLE_ATTACHMENT,
         .fields = tag_fields,
-        .tagged_group = tagged_group,
+        .read = read_tag,
+        .attachment = ATTACHMENT_AUTOSCALER_TAG,
     },
 };
 
@@ -226,11 +236,13 @@ const struct kind kind_asg = {
     .predict = predict,
     .resize = resize,
     .weigh = weigh_ec2_type,
-    .when_min_passes_live = "Auto Scaling grows the group to the minimum.",
-    .when_max_passes_live = "Auto Scaling terminates the instances above it.",
+    .when_min_passes_size = "Auto Scaling grows the group to the minimum.",
+    .when_max_passes_size = "Auto Scaling terminates the instances above it.",
     .when_shrinking = "Auto Scaling terminates instances without regard to "
                       "pods or PodDisruptionBudgets, so drain them first.",
+    .when_resized = "in service",
     .live_service = LIVE_AUTO_SCALING,
     .live_permission = "autoscaling:DescribeAutoScalingGroups",
+    .accepts_any_bounds = true,
     .computes_desired = true,
 };

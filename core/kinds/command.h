@@ -3,7 +3,7 @@
 #define CORE_KINDS_COMMAND_H
 
 #include "base/buffer.h"
-#include "core/plan/sizes.h"
+#include "core/model/sizes.h"
 
 /* Start from `{ .out = buffer }`. */
 struct command {

@@ -65,18 +65,19 @@ static void read_group(struct reading *reading, struct field resource)
                              has_autoscaler_tag(resource, "tags_all");
 }
 
-static void read_cluster(struct reading *reading, struct field resource,
-                         struct group_state *cluster)
+static void read_cluster(struct reading *reading, struct field resource)
 {
-    cluster->place.cloud = plan_intern(reading->plan, "aws");
+    struct cluster_state *cluster = reading_add_cluster(reading, "aws");
+
     reading_aws_place(reading, resource, "role_arn", &cluster->place);
     cluster->place.cluster = reading_text(reading, resource, "name");
 }
 
-static void predict(const struct change *change, struct prediction *prediction)
+static void predict(const struct request *request,
+                    struct prediction *prediction)
 {
-    const struct group_state *before = change->before;
-    const struct group_state *after = change->after;
+    const struct group_state *before = request->before;
+    const struct group_state *after = request->after;
     const struct sizes *sent = &after->sizes;
 
     if (before == NULL || sizes_change(&before->sizes, sent)) {
@@ -89,7 +90,7 @@ static void predict(const struct change *change, struct prediction *prediction)
         prediction->resends_desired =
             before != NULL && size_equal(before->sizes.desired, sent->desired);
     } else {
-        prediction->result = *change->live;
+        prediction->result = *request->live;
     }
     if ((before == NULL ||
          size_changes(before->max_unavailable, after->max_unavailable)) &&
@@ -110,21 +111,29 @@ static void resize(struct command *command, const struct group_state *group,
         command_add_size(command, ",desiredSize=", sizes->desired);
 }
 
+static const struct layout layout = {
+    .size_paths = size_paths,
+    .ignore_desired = "scaling_config[0].desired_size",
+    .name = "node_group_name",
+    .name_prefix = "node_group_name_prefix",
+    .roll_paths = roll_paths,
+};
+
 static const struct resource_type types[] = {
     {
         .terraform = "aws_eks_node_group",
         .pulumi = "aws:eks/nodeGroup:NodeGroup",
+        .role = ROLE_GROUP,
         .fields = group_fields,
         .read = read_group,
-        .size_paths = size_paths,
-        .ignore_desired = "scaling_config[0].desired_size",
-        .roll_paths = roll_paths,
+        .layout = &layout,
     },
     {
         .terraform = "aws_eks_cluster",
         .pulumi = "aws:eks/cluster:Cluster",
+        .role = ROLE_CLUSTER,
         .fields = cluster_fields,
-        .read_cluster = read_cluster,
+        .read = read_cluster,
     },
 };
 
@@ -138,6 +147,7 @@ const struct kind kind_eks = {
     .weigh = weigh_ec2_type,
     .when_shrinking = "EKS does not honour PodDisruptionBudgets when it "
                       "removes nodes, so drain them first.",
+    .when_resized = "ACTIVE",
     .live_service = LIVE_EKS,
     .live_permission = "eks:DescribeNodegroup",
     .has_unique_names = true,

@@ -119,13 +119,12 @@ static void read_sizes(struct reading *reading, struct field pool,
         *count = other.desired;
 }
 
-static void read_place(struct reading *reading, struct field resource,
-                       const char *name_path, struct group_state *state)
+static void read_pool(struct reading *reading, struct field resource)
 {
-    const char *name = reading_name(reading, resource, name_path, state);
+    struct group_state *state = reading_add(reading, "google");
+    const char *name = reading_name(reading, resource, "cluster", state);
     struct place *place = &state->place;
 
-    place->cloud = plan_intern(reading->plan, "google");
     place->cluster = reading_segment(reading, name, "clusters");
     if (place->cluster != NULL) {
         place->account = reading_segment(reading, name, "projects");
@@ -135,35 +134,14 @@ static void read_place(struct reading *reading, struct field resource,
         place->account = reading_text(reading, resource, "project");
         place->region = reading_text(reading, resource, "location");
     }
-}
-
-static void read_pool(struct reading *reading, struct field resource)
-{
-    struct group_state *state = reading_add(reading, "google");
-
-    read_place(reading, resource, "cluster", state);
     read_sizes(reading, resource, state);
-}
-
-static void read_cluster(struct reading *reading, struct field resource,
-                         struct group_state *cluster)
-{
-    read_place(reading, resource, "name", cluster);
-
-    /* A zonal cluster's node_locations leaves out its own zone. */
-    const char *location = cluster->place.region;
-    size_t len = location != NULL ? strlen(location) : 0;
-    cluster->zones = count_zones(resource);
-    if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
-        cluster->zones++;
 }
 
 /* A new cluster that lists no pools gets this one. */
 static void read_default_pool(struct reading *reading, struct field resource)
 {
-    struct group_state *state = reading_add(reading, "google");
+    struct group_state *state = reading_add_pool(reading);
 
-    read_place(reading, resource, "name", state);
     state->name = plan_intern(reading->plan, "default-pool");
     state->instance_type =
         reading_text(reading, resource, "node_config.machine_type");
@@ -180,12 +158,25 @@ static void read_inline_pools(struct reading *reading, struct field resource)
     if (pool.value == NULL && reading->creates &&
         !field_is_true(resource, "remove_default_node_pool"))
         read_default_pool(reading, resource);
-    for (; pool.value != NULL; pool = field_next(pool)) {
-        struct group_state *state = reading_add(reading, "google");
+    for (; pool.value != NULL; pool = field_next(pool))
+        read_sizes(reading, pool, reading_add_pool(reading));
+}
 
-        read_place(reading, resource, "name", state);
-        read_sizes(reading, pool, state);
-    }
+static void read_cluster(struct reading *reading, struct field resource)
+{
+    struct cluster_state *cluster = reading_add_cluster(reading, "google");
+    const char *location = reading_text(reading, resource, "location");
+    size_t len = location != NULL ? strlen(location) : 0;
+
+    cluster->place.cluster = reading_text(reading, resource, "name");
+    cluster->place.account = reading_text(reading, resource, "project");
+    cluster->place.region = location;
+    cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
+    /* A zonal cluster's node_locations leaves out its own zone. */
+    cluster->zones = count_zones(resource);
+    if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
+        cluster->zones++;
+    read_inline_pools(reading, resource);
 }
 
 static void scale(struct size *size, uint16_t zones)
@@ -194,13 +185,11 @@ static void scale(struct size *size, uint16_t zones)
         *size = size_derived((int64_t)size->nodes * zones, *size, *size);
 }
 
-static void make_total(struct sizes *sizes, const struct group_state *state)
+static uint16_t zones_of(const struct group_state *state, enum slot slot)
 {
-    scale(&sizes->desired, state->zones);
-    if (!(state->traits & TOTAL_BOUNDS)) {
-        scale(&sizes->min, state->zones);
-        scale(&sizes->max, state->zones);
-    }
+    return slot != SLOT_DESIRED && (state->traits & TOTAL_BOUNDS)
+               ? 1
+               : state->zones;
 }
 
 static void settle(struct node_group *group)
@@ -214,29 +203,32 @@ static void settle(struct node_group *group)
     if (after->zones == 0)
         after->zones = before->zones;
     /* initial_node_count does not claim to be the size of a running pool. */
-    if (group->configured.alternative[SLOT_DESIRED])
-        group->configured.sizes.desired = (struct size){ 0 };
+    if (group->code[SLOT_DESIRED].alternative)
+        group->code[SLOT_DESIRED].value = (struct size){ 0 };
     if ((before->traits & COUNT_NOT_READ) &&
         !size_differs(before->sizes.desired, after->sizes.desired)) {
         before->sizes.desired = (struct size){ 0 };
         if (!group_is_created(group))
             after->sizes.desired = (struct size){ 0 };
     }
-    make_total(&before->sizes, before);
-    make_total(&group->stored, before);
-    make_total(&after->sizes, after);
-    make_total(&group->configured.sizes, after);
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        scale(&before->sizes.of[slot], zones_of(before, (enum slot)slot));
+        scale(&group->stored.of[slot], zones_of(before, (enum slot)slot));
+        scale(&after->sizes.of[slot], zones_of(after, (enum slot)slot));
+        scale(&group->code[slot].value, zones_of(after, (enum slot)slot));
+    }
 }
 
-static void predict(const struct change *change, struct prediction *prediction)
+static void predict(const struct request *request,
+                    struct prediction *prediction)
 {
-    const struct group_state *before = change->before;
-    const struct group_state *after = change->after;
+    const struct group_state *before = request->before;
+    const struct group_state *after = request->after;
     struct sizes *result = &prediction->result;
 
     *result = after->sizes;
     result->desired = size_or(
-        result->desired, before != NULL ? change->live->desired : size_of(0));
+        result->desired, before != NULL ? request->live->desired : size_of(0));
     prediction->resizes =
         before != NULL && sizes_change(&before->sizes, &after->sizes);
     prediction->undecided = sizes_hold_unknown(result);
@@ -255,9 +247,7 @@ static void predict(const struct change *change, struct prediction *prediction)
 
 static int zones_of_setting(const struct node_group *group, enum slot slot)
 {
-    return slot != SLOT_DESIRED && (group->after.traits & TOTAL_BOUNDS)
-               ? 1
-               : group->after.zones;
+    return zones_of(&group->after, slot);
 }
 
 static void resize(struct command *command, const struct group_state *group,
@@ -285,22 +275,34 @@ static bool weigh(const char *instance_type, struct buffer *family,
            weigh_by_cores(instance_type, dash + 1, family, weight);
 }
 
+static const struct layout pool_layout = {
+    .size_paths = size_paths,
+    .other_size_paths = other_size_paths,
+    .ignore_desired = "node_count",
+    .name = "name",
+    .name_prefix = "name_prefix",
+};
+
+static const struct layout inline_layout = {
+    .size_paths = size_paths,
+    .name = "name",
+    .inline_block = "node_pool",
+};
+
 static const struct resource_type types[] = {
     {
         .terraform = "google_container_node_pool",
+        .role = ROLE_GROUP,
         .fields = pool_fields,
         .read = read_pool,
-        .size_paths = size_paths,
-        .other_size_paths = other_size_paths,
-        .ignore_desired = "node_count",
+        .layout = &pool_layout,
     },
     {
         .terraform = "google_container_cluster",
+        .role = ROLE_CLUSTER,
         .fields = cluster_fields,
-        .read = read_inline_pools,
-        .size_paths = size_paths,
-        .inline_block = "node_pool",
-        .read_cluster = read_cluster,
+        .read = read_cluster,
+        .layout = &inline_layout,
     },
 };
 
@@ -314,11 +316,13 @@ const struct kind kind_gke = {
     .zones_of_setting = zones_of_setting,
     .resize = resize,
     .weigh = weigh,
-    .when_min_passes_live = "GKE does not grow the pool for that: it adds "
+    .when_min_passes_size = "GKE does not grow the pool for that: it adds "
                             "nodes only when pods need them.",
-    .when_max_passes_live = "GKE removes no nodes for that: the pool stays "
+    .when_max_passes_size = "GKE removes no nodes for that: the pool stays "
                             "above it until the autoscaler finds some idle.",
     .when_shrinking = "GKE picks the nodes to remove at random, and drains "
                       "them.",
+    .when_resized = "RUNNING",
+    .accepts_any_bounds = true,
     .computes_desired = true,
 };

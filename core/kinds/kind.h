@@ -6,32 +6,39 @@
 #include "core/kinds/reading.h"
 
 /* A create or an update, as a provider is handed it. */
-struct change {
+struct request {
     const struct group_state *before; /* NULL for a create. */
     const struct group_state *after;
     const struct sizes *live; /* What an update finds in the cloud. */
 };
 
-struct resource_type {
-    const char *terraform;
-    const char *pulumi;        /* NULL if previews are not read. */
-    const char *const *fields; /* All that its functions read, up to a NULL. */
-
-    /* For a resource that holds groups. */
-    void (*read)(struct reading *reading, struct field resource);
+/* How a resource's code describes a group. Paths are as Terraform has them. */
+struct layout {
     const char *const *size_paths;
     const char *const *other_size_paths; /* Second names, if any. */
     const char *ignore_desired;          /* For ignore_changes. */
+    const char *name, *name_prefix;      /* The second is optional. */
     const char *const *roll_paths; /* A change to one replaces every node. */
     /* The block that lists its groups, if they may also stand alone. */
     const char *inline_block;
+};
 
-    /* For a cluster. */
-    void (*read_cluster)(struct reading *reading, struct field resource,
-                         struct group_state *cluster);
+/* What `read` fills in a struct reading. */
+enum role {
+    ROLE_GROUP,      /* One of `states`. */
+    ROLE_CLUSTER,    /* `cluster`, and `states` for the pools inside it. */
+    ROLE_ATTACHMENT, /* `attachment`. */
+};
 
-    /* For a resource that gives an autoscaler's tag to the group it names. */
-    const char *(*tagged_group)(struct field resource);
+struct resource_type {
+    const char *terraform;
+    const char *pulumi; /* NULL if previews are not read. */
+    enum role role;
+    const char *const *fields; /* All that `read` reads, up to a NULL. */
+    void (*read)(struct reading *reading, struct field resource);
+
+    const struct layout *layout;     /* If it yields groups. */
+    enum attachment_type attachment; /* With ROLE_ATTACHMENT. */
 };
 
 struct kind {
@@ -42,7 +49,8 @@ struct kind {
 
     /* Optional: finishes a group once its cluster is known. */
     void (*settle)(struct node_group *group);
-    void (*predict)(const struct change *change, struct prediction *prediction);
+    void (*predict)(const struct request *request,
+                    struct prediction *prediction);
 
     /* Optional: how many nodes one unit of a setting in code stands for. */
     int (*zones_of_setting)(const struct node_group *group, enum slot slot);
@@ -55,19 +63,19 @@ struct kind {
     bool (*weigh)(const char *instance_type, struct buffer *family,
                   double *weight);
 
-    /* Sentences. The first two are NULL where such a change is refused. */
-    const char *when_min_passes_live;
-    const char *when_max_passes_live;
+    /* Sentences. The first two go with `accepts_any_bounds`. */
+    const char *when_min_passes_size;
+    const char *when_max_passes_size;
     const char *when_shrinking;
+    const char *when_resized; /* The state to wait for. */
 
     enum live_service live_service;
     const char *live_permission;
+    bool accepts_any_bounds; /* Also those that pass the size it has. */
     bool has_unique_names;
     bool has_node_quota;
     bool computes_desired; /* An unset desired size is planned as unknown. */
 };
-
-extern const struct kind kind_eks, kind_asg, kind_aks, kind_gke;
 
 extern const struct kind *const all_kinds[];
 extern const size_t kind_count;
@@ -93,11 +101,11 @@ static inline const char *last_step(const char *path)
 static inline const char *size_field(const struct resource_type *type,
                                      enum slot slot)
 {
-    return last_step(type->size_paths[slot]);
+    return last_step(type->layout->size_paths[slot]);
 }
 
 /* For predictions: the faults of sending all three sizes to a strict API. */
-uint8_t faults_of_sizes(const struct sizes *sizes);
+uint16_t faults_of_sizes(const struct sizes *sizes);
 
 /* For `weigh`. */
 bool weigh_ec2_type(const char *instance_type, struct buffer *family,

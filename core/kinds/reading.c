@@ -25,6 +25,31 @@ struct group_state *reading_add(struct reading *reading, const char *cloud)
     return state;
 }
 
+struct group_state *reading_add_pool(struct reading *reading)
+{
+    struct group_state *state = reading_add(reading, NULL);
+
+    state->place = reading->cluster.place;
+    state->secret_names = reading->cluster.secret_name;
+    return state;
+}
+
+struct cluster_state *reading_add_cluster(struct reading *reading,
+                                          const char *cloud)
+{
+    reading->cluster.place.cloud = plan_intern(reading->plan, cloud);
+    reading->cluster.exists = true;
+    return &reading->cluster;
+}
+
+struct attachment_state *reading_add_attachment(struct reading *reading,
+                                                const char *cloud)
+{
+    reading->attachment.place.cloud = plan_intern(reading->plan, cloud);
+    reading->attachment.exists = true;
+    return &reading->attachment;
+}
+
 struct size reading_size(struct reading *reading, struct field resource,
                          const char *path)
 {

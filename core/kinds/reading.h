@@ -1,9 +1,9 @@
-/* How a kind turns one side of a resource into the states of its groups. */
+/* How a kind turns one side of a resource into the model. */
 #ifndef CORE_KINDS_READING_H
 #define CORE_KINDS_READING_H
 
-#include "core/plan/field.h"
-#include "core/plan/plan.h"
+#include "core/kinds/field.h"
+#include "core/model/plan.h"
 
 /* Start from `{ .plan = plan }`, and release with reading_free(). */
 struct reading {
@@ -12,13 +12,22 @@ struct reading {
 
     struct group_state *states;
     size_t count, capacity;
+    struct cluster_state cluster;
+    struct attachment_state attachment;
     const char *bad_size; /* The first path that held no whole number. */
 };
 
 void reading_free(struct reading *reading);
 
-/* Valid until the next one is added. */
+/* Each marks that the resource has one. A group is valid until the next. */
+struct cluster_state *reading_add_cluster(struct reading *reading,
+                                          const char *cloud);
+struct attachment_state *reading_add_attachment(struct reading *reading,
+                                                const char *cloud);
 struct group_state *reading_add(struct reading *reading, const char *cloud);
+
+/* Adds a group that is inside the cluster that has just been read. */
+struct group_state *reading_add_pool(struct reading *reading);
 
 struct size reading_size(struct reading *reading, struct field resource,
                          const char *path);

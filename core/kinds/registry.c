@@ -3,12 +3,15 @@
 #include "base/text.h"
 #include "core/kinds/kind.h"
 
-const struct kind *const all_kinds[] = {
-    &kind_eks,
-    &kind_asg,
-    &kind_aks,
-    &kind_gke,
-};
+/* Each row names a `const struct kind kind_NAME`. */
+#define KINDS(ROW) ROW(eks) ROW(asg) ROW(aks) ROW(gke)
+
+#define DECLARE(name) extern const struct kind kind_##name;
+#define LIST(name) &kind_##name,
+
+KINDS(DECLARE)
+
+const struct kind *const all_kinds[] = { KINDS(LIST) };
 const size_t kind_count = ARRAY_LEN(all_kinds);
 
 static struct known_type *known_types;
@@ -54,7 +57,7 @@ const struct known_type *kind_of_pulumi_type(const char *name, size_t len)
     return NULL;
 }
 
-uint8_t faults_of_sizes(const struct sizes *sizes)
+uint16_t faults_of_sizes(const struct sizes *sizes)
 {
     /* No desired size fits between crossed bounds, so it is not to blame. */
     if (size_above(sizes->min, sizes->max))

@@ -90,7 +90,7 @@ static void add_group(struct audit *audit, const char *verdict,
             (const char *[]){ verdict, input,
                               group ? cluster_shown_name(group->cluster) : NULL,
                               group ? group->address : NULL,
-                              group ? action_name(group->action) : NULL,
+                              group ? action_name(group->change.action) : NULL,
                               now.bytes, after.bytes, rules.bytes });
     buffer_free(&now);
     buffer_free(&after);

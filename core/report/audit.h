@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "core/rules/judgement.h"
+#include "core/judge/judgement.h"
 
 #define AUDIT_COLUMNS 8
 

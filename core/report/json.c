@@ -117,7 +117,7 @@ static void write_group(struct report_writer *writer, struct buffer *out)
     add_text(out, ",\"kind\":", group->kind->id);
     add_text(out, ",\"cluster\":", cluster_shown_name(group->cluster));
     add_text(out, ",\"name\":", group_has_secret_names(group) ? NULL : name);
-    add_text(out, ",\"action\":", action_name(group->action));
+    add_text(out, ",\"action\":", action_name(group->change.action));
     add_text(out, ",\"outcome\":", outcome_name(group_outcome(group)));
     add_sizes_object(out, ",\"before\":",
                      group->before.exists ? &group->before.sizes : NULL);

@@ -102,7 +102,7 @@ void report_write_finding_markdown(const struct judgement *judgement,
 {
     struct advice advice = { 0 };
 
-    advice_write(&advice, judgement, finding);
+    judgement_describe(judgement, finding, &advice);
     add_body(&advice, out);
     advice_free(&advice);
 }
@@ -160,8 +160,8 @@ static void write_group(struct report_writer *writer, struct buffer *out)
     const struct node_group *group = writer_group(writer);
     struct buffer sizes = { 0 };
 
-    if (!writer->style.verbose &&
-        (group->action == ACTION_NONE || writer->written > MOST_TABLE_ROWS))
+    if (!writer->style.verbose && (group->change.action == ACTION_NONE ||
+                                   writer->written > MOST_TABLE_ROWS))
         return;
     if (!writer->style.verbose && writer->written == MOST_TABLE_ROWS) {
         buffer_add(out,
@@ -173,7 +173,7 @@ static void write_group(struct report_writer *writer, struct buffer *out)
                         "|---|---|---|---|\n");
     buffer_add(out, "| ");
     add_text(out, group->address);
-    say(out, " | %s | ", action_name(group->action));
+    say(out, " | %s | ", action_name(group->change.action));
     if (group->before.exists)
         add_sizes(group_current_sizes(group), &sizes);
     add_text(out, buffer_text(&sizes));

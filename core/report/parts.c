@@ -51,7 +51,7 @@ void report_write_finding_line(const struct judgement *judgement,
 {
     struct advice words = { 0 };
 
-    advice_write(&words, judgement, finding);
+    judgement_describe(judgement, finding, &words);
     if (finding->address != NULL)
         say(out, "%s: ", finding->address);
     buffer_add(out, buffer_text(&words.message));

@@ -80,7 +80,7 @@ const struct finding *writer_describe(struct report_writer *writer)
 {
     const struct finding *finding = &writer->judgement->findings[writer->index];
 
-    advice_write(&writer->advice, writer->judgement, finding);
+    judgement_describe(writer->judgement, finding, &writer->advice);
     return finding;
 }
 

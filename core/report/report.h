@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "core/rules/judgement.h"
+#include "core/judge/judgement.h"
 
 enum report_format {
     REPORT_TEXT,

@@ -2,15 +2,18 @@
 #ifndef CORE_RULES_ADVICE_H
 #define CORE_RULES_ADVICE_H
 
-#include "core/kinds/kind.h"
-#include "core/rules/judgement.h"
+#include "base/say.h"
+#include "core/rules/inquiry.h"
 
 /*
  * Start from `{ 0 }`, reuse it for many findings, and release it with
  * advice_free(). Its text is safe to show: see text_add_visible().
  */
 struct advice {
-    const struct judgement *judgement;
+    const struct plan *plan;
+    const struct settings *settings;
+    int64_t now;
+    const bool *breaks_policy; /* By group: see node_limits_mark(). */
     const struct finding *finding;
     const struct node_group *group; /* The finding's. */
 
@@ -21,18 +24,15 @@ struct advice {
     bool pictures_sizes;
 };
 
-void advice_write(struct advice *advice, const struct judgement *judgement,
-                  const struct finding *finding);
+/* The first four members are the caller's to set. */
+void advice_write(struct advice *advice, const struct finding *finding);
 void advice_free(struct advice *advice);
 
 /* The rest is for rules. */
 
-/* Knows only %d, and %s, whose text it makes safe to show. */
-PRINTF_LIKE(2, 3) void say(struct buffer *out, const char *format, ...);
-
 /* A few words. Pass `.text` on within the same statement. */
 struct phrase {
-    char text[64];
+    char text[96];
 };
 
 /* "7", or what stands for a size that may not or cannot be shown. */
@@ -41,17 +41,36 @@ struct phrase size_phrase(struct size size);
 /* "7 nodes", in the group's own unit. `group` may be NULL. */
 struct phrase nodes_phrase(const struct node_group *group, struct size size);
 
-/* A size's name in the user's code. */
+/* An attribute, or a size's name, as the user's code spells it. */
+struct phrase attribute_phrase(const struct advice *advice,
+                               const char *attribute);
 struct phrase field_phrase(const struct advice *advice, enum slot slot);
 
 #define SIZE(size) (size_phrase(size).text)
 #define NODES(advice, size) (nodes_phrase((advice)->group, size).text)
+#define ATTRIBUTE(advice, name) (attribute_phrase(advice, name).text)
 #define FIELD(advice, slot) (field_phrase(advice, slot).text)
 
-/* "plan", or Pulumi's "preview"; and how to make a new one. */
-const char *plan_word(const struct advice *advice);
-const char *plan_again(const struct advice *advice);
-const char *ignore_word(const struct advice *advice);
+static inline const char *plan_word(const struct advice *advice)
+{
+    return advice->plan->tool->plan;
+}
+
+static inline const char *plan_again(const struct advice *advice)
+{
+    return advice->plan->tool->plan_again;
+}
+
+static inline const char *ignore_word(const struct advice *advice)
+{
+    return advice->plan->tool->ignore_list;
+}
+
+/* Then no command may set them: a breach that is there blocks nobody. */
+static inline bool bounds_break_policy(const struct advice *advice)
+{
+    return advice->breaks_policy[advice->group->index];
+}
 
 /* Each adds lines of code to the fix. A hidden size adds none. */
 void advise_setting(struct advice *advice, enum slot slot, struct size size);

@@ -2,14 +2,14 @@
 #include <time.h>
 
 #include "core/rules/advice.h"
-#include "core/rules/judge.h"
-#include "core/rules/node_limits.h"
-#include "core/rules/registry.h"
+#include "core/rules/inquiry.h"
+
 #include "core/rules/wording.h"
 
-static void check_min_above_max(struct judge *judge, struct node_group *group)
+static void check_min_above_max(struct inquiry *inquiry,
+                                const struct node_group *group)
 {
-    report_refusal(judge, group, FAULT_MIN_ABOVE_MAX);
+    find_rejection(inquiry, group, FAULT_MIN_ABOVE_MAX);
 }
 
 static void describe_min_above_max(struct advice *advice)
@@ -41,7 +41,8 @@ const struct rule rule_min_above_max = {
     .summary = "The planned minimum is above the planned maximum",
     .manual = "No cloud accepts this, and no provider checks it before the "
               "apply. Correct the bounds in code.",
-    .judges_any_group = true,
+    .judges_untagged = true,
+    .is_rejection = true,
     .check_group = check_min_above_max,
     .describe = describe_min_above_max,
 };
@@ -66,7 +67,7 @@ static void advise_in_code(struct advice *advice, enum slot bound)
                              ? group->before.sizes.desired
                              : sent->desired;
 
-    if (group->action == ACTION_REPLACE)
+    if (group->change.action == ACTION_REPLACE)
         say(&advice->fix,
             "A replacement starts at the configured size, "
             "whatever %s says. ",
@@ -99,7 +100,7 @@ static struct sizes resize_target(const struct node_group *group,
 
 static void say_when_read(struct advice *advice)
 {
-    const struct plan *plan = advice->judgement->plan;
+    const struct plan *plan = advice->plan;
     time_t seconds = (time_t)plan->timestamp;
     struct tm moment;
     char text[sizeof " (00:00 UTC)"];
@@ -137,9 +138,10 @@ static void advise_resizing(struct advice *advice, enum slot bound)
     }
 
     struct sizes target = resize_target(group, desired);
-    say(fix, "%s %s it, wait until it is ACTIVE, then %s",
+    say(fix, "%s %s it, wait until it is %s, then %s",
         group_live(group) == NULL ? "Otherwise" : "First",
-        grows ? "grow" : "shrink", plan_again(advice));
+        grows ? "grow" : "shrink", group->kind->when_resized,
+        plan_again(advice));
     say(fix, advise_resize(advice, &target, &advice->command) ? ":" : ".");
 }
 
@@ -154,7 +156,7 @@ static void advise_on_update(struct advice *advice, enum slot bound)
         advise_recording_bounds(advice);
         say(fix, "\nTo go back instead, ask whoever moved them to resize the "
                  "group first.");
-    } else if (bounds_break_policy(advice->judgement->settings, group)) {
+    } else if (bounds_break_policy(advice)) {
         say(fix,
             "The new bounds also pass a floor or a ceiling of the policy. "
             "Correct that first, then %s.",
@@ -163,7 +165,7 @@ static void advise_on_update(struct advice *advice, enum slot bound)
         say(fix, "The group has %s by now, which fits: just %s.",
             NODES(advice, now), plan_again(advice));
     } else {
-        if (size_differs(group->configured.sizes.desired, planned->desired))
+        if (size_differs(group->code[SLOT_DESIRED].value, planned->desired))
             say(fix, "Where %s is in %s, editing it changes nothing.\n",
                 FIELD(advice, SLOT_DESIRED), ignore_word(advice));
         else
@@ -179,7 +181,7 @@ static void describe_desired(struct advice *advice, enum slot bound)
 {
     const struct node_group *group = advice->group;
     const struct sizes *sent = &group->prediction.result;
-    bool is_new = group->action == ACTION_UPDATE &&
+    bool is_new = group->change.action == ACTION_UPDATE &&
                   size_changes(group->before.sizes.of[bound], sent->of[bound]);
 
     say_rejection(advice);
@@ -196,32 +198,15 @@ static void describe_desired(struct advice *advice, enum slot bound)
         size_equal(group_current_sizes(group)->desired, sent->desired)
             ? "has now"
             : "had when it was read");
-    if (group->rolls)
+    if (group_effect(group, EFFECT_ROLLED) != NULL)
         say(&advice->message, " Every node is replaced before that.");
     advise_on_update(advice, bound);
 }
 
-/* In a blue/green switch, the old group's size is the one that is needed. */
-static void find_retiring(struct judge *judge, struct cluster *cluster)
+static void check_min_above_desired(struct inquiry *inquiry,
+                                    const struct node_group *group)
 {
-    (void)judge;
-    for (const struct member *each = cluster->members; each != NULL;
-         each = each->next) {
-        const struct node_group *group = each->group;
-
-        if (each->before && group->before.sizes.min.nodes > 0 &&
-            size_equal(group->prediction.result.min, size_of(0)) &&
-            (cluster->retiring == NULL ||
-             size_above(group->before.sizes.desired,
-                        cluster->retiring->before.sizes.desired)))
-            cluster->retiring = group;
-    }
-}
-
-static void check_min_above_desired(struct judge *judge,
-                                    struct node_group *group)
-{
-    report_refusal(judge, group, FAULT_MIN_ABOVE_DESIRED);
+    find_rejection(inquiry, group, FAULT_MIN_ABOVE_DESIRED);
 }
 
 static void describe_min_above_desired(struct advice *advice)
@@ -241,16 +226,17 @@ const struct rule rule_min_above_desired = {
         "Grow the group with the printed command, then plan again. For a new "
         "or replaced group, or a desired size that the plan changes, correct "
         "the code instead.",
-    .judges_any_group = true,
-    .check_cluster = find_retiring,
+    .judges_untagged = true,
+    .is_rejection = true,
+
     .check_group = check_min_above_desired,
     .describe = describe_min_above_desired,
 };
 
-static void check_max_below_desired(struct judge *judge,
-                                    struct node_group *group)
+static void check_max_below_desired(struct inquiry *inquiry,
+                                    const struct node_group *group)
 {
-    report_refusal(judge, group, FAULT_MAX_BELOW_DESIRED);
+    find_rejection(inquiry, group, FAULT_MAX_BELOW_DESIRED);
 }
 
 static void describe_max_below_desired(struct advice *advice)
@@ -268,7 +254,8 @@ const struct rule rule_max_below_desired = {
               "shrink the group with the printed command, then plan again. "
               "EKS does not honour PodDisruptionBudgets when it shrinks a "
               "group.",
-    .judges_any_group = true,
+    .judges_untagged = true,
+    .is_rejection = true,
     .check_group = check_max_below_desired,
     .describe = describe_max_below_desired,
 };

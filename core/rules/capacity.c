@@ -28,12 +28,12 @@ bool capacity_is_comparable(const struct node_group *group)
 double capacity_lost(const struct node_group *group, struct size nodes,
                      struct size left)
 {
-    if (!size_is_known(nodes) || !size_is_known(left) || group->keeps_old ||
-        !capacity_is_comparable(group))
+    if (!size_is_known(nodes) || !size_is_known(left) ||
+        group->change.keeps_old || !capacity_is_comparable(group))
         return 0;
 
     double ratio =
-        group->action == ACTION_REPLACE
+        group->change.action == ACTION_REPLACE
             ? capacity_ratio(group->kind, &group->before, &group->after)
             : 1;
     double lost = nodes.nodes - left.nodes * ratio;
@@ -46,10 +46,11 @@ double capacity_lost_as_planned(const struct node_group *group)
                          group_nodes_after(group));
 }
 
-bool capacity_loss_is_large(const struct judge *judge, double lost, double had)
+bool capacity_loss_is_large(const struct inquiry *inquiry, double lost,
+                            double had)
 {
     /* The margin is for ratios such as 1/3, which a double cannot hold. */
     return lost > 0 &&
            lost * 100 + 1e-6 >=
-               had * judge_setting(judge, SETTING_CAPACITY_LOSS_PERCENT);
+               had * inquiry_setting(inquiry, SETTING_CAPACITY_LOSS_PERCENT);
 }

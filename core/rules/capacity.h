@@ -2,7 +2,7 @@
 #ifndef CORE_RULES_CAPACITY_H
 #define CORE_RULES_CAPACITY_H
 
-#include "core/rules/judge.h"
+#include "core/rules/inquiry.h"
 
 /* How many of `from`'s nodes one of `to`'s is worth: 1 unless of one family. */
 double capacity_ratio(const struct kind *kind, const struct group_state *from,
@@ -22,6 +22,7 @@ double capacity_lost(const struct node_group *group, struct size nodes,
 double capacity_lost_as_planned(const struct node_group *group);
 
 /* Whether `lost` is the policy's share of `had`, or more. */
-bool capacity_loss_is_large(const struct judge *judge, double lost, double had);
+bool capacity_loss_is_large(const struct inquiry *inquiry, double lost,
+                            double had);
 
 #endif

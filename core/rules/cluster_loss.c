@@ -1,6 +1,5 @@
 /* Applies that succeed, and take nodes from a cluster as a whole. */
 #include "core/rules/capacity.h"
-#include "core/rules/registry.h"
 #include "core/rules/wording.h"
 
 #define LEAST_DROP_NODES 3
@@ -39,8 +38,8 @@ static struct size member_after(const struct member *member)
     if (stays_unseen(group))
         return member_before(member);
     if (!member->after)
-        return group->keeps_old ? group_nodes_before(group) : size_of(0);
-    return size_is_known(nodes) || group->keeps_old
+        return group->change.keeps_old ? group_nodes_before(group) : size_of(0);
+    return size_is_known(nodes) || group->change.keeps_old
                ? nodes
                : group->prediction.result.max;
 }
@@ -49,7 +48,7 @@ static struct size member_after(const struct member *member)
 static bool add_up(const struct cluster *cluster, struct totals *totals)
 {
     *totals = (struct totals){ size_of(0), size_of(0), false };
-    if (cluster->place.cluster == NULL || cluster->torn_down)
+    if (cluster->place.cluster == NULL)
         return false;
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
@@ -65,14 +64,16 @@ static bool loses_nodes(const struct member *member)
            (member->before && capacity_lost_as_planned(member->group) > 0);
 }
 
-static void report_loss(struct judge *judge, const struct cluster *cluster,
+static void report_loss(struct inquiry *inquiry, const struct cluster *cluster,
                         const struct totals *totals)
 {
-    report_cluster(judge, cluster)->detail =
-        judge_keep(judge, totals, sizeof *totals);
+    find_in_cluster(inquiry, cluster)->detail =
+        inquiry_keep(inquiry, totals, sizeof *totals);
     for (const struct member *each = cluster->members; each != NULL;
-         each = each->next)
-        each->group->loss_reported |= loses_nodes(each);
+         each = each->next) {
+        if (loses_nodes(each))
+            inquiry_mention(inquiry, each->group);
+    }
 }
 
 static void say_losers(struct advice *advice)
@@ -84,10 +85,11 @@ static void say_losers(struct advice *advice)
         if (!loses_nodes(each) || count++ >= MAX_NAMED_GROUPS)
             continue;
         say(&advice->message, "%s%s%s ", count > 1 ? "; " : ": ",
-            each->group->deposed ? "the leftover of an earlier replacement of "
-                                 : "",
+            each->group->change.deposed
+                ? "the leftover of an earlier replacement of "
+                : "",
             each->group->address);
-        if (each->group->action == ACTION_DELETE || !each->after)
+        if (each->group->change.action == ACTION_DELETE || !each->after)
             say(&advice->message, "is destroyed with %s",
                 SIZE(member_before(each)));
         else
@@ -99,29 +101,27 @@ static void say_losers(struct advice *advice)
     say(&advice->message, ".");
 }
 
-/* A preview lists unchanged groups only on request. */
 static void say_if_incomplete(struct advice *advice)
 {
-    if (advice->judgement->plan->is_pulumi)
-        say(&advice->fix, "If the cluster has other groups, preview with "
-                          "--show-sames so that they count.\n");
+    if (advice->plan->tool->if_incomplete != NULL)
+        say(&advice->fix, "%s\n", advice->plan->tool->if_incomplete);
 }
 
-static void check_teardown(struct judge *judge, struct cluster *cluster)
+static void check_teardown(struct inquiry *inquiry,
+                           const struct cluster *cluster)
 {
     struct totals totals;
 
-    if (!(judge->plan->destroys || (cluster->deleted && !cluster->created)) ||
+    if (!(inquiry->plan->destroys || (cluster->deleted && !cluster->created)) ||
         !add_up(cluster, &totals))
         return;
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
-        if (each->group->action != ACTION_DELETE &&
+        if (each->group->change.action != ACTION_DELETE &&
             member_before(each).nodes + (int64_t)member_after(each).nodes > 0)
             return;
     }
-    report_loss(judge, cluster, &totals);
-    cluster->torn_down = true;
+    report_loss(inquiry, cluster, &totals);
 }
 
 static void describe_teardown(struct advice *advice)
@@ -135,6 +135,9 @@ static void describe_teardown(struct advice *advice)
 
 const struct rule rule_teardown = {
     .id = "teardown",
+    .stands_for =
+        RULE_IDS("no-nodes-left", "capacity-drop", "below-floor", "floor-lost",
+                 "scale-down", "capacity-gap", "bounds-exclude-live"),
     .severity = SEVERITY_WARNING,
     .summary = "A cluster's groups all go, under -destroy or with the cluster",
     .manual = "Destroying a cluster is plainly meant, so this stands for "
@@ -144,12 +147,13 @@ const struct rule rule_teardown = {
     .describe = describe_teardown,
 };
 
-static void check_no_nodes(struct judge *judge, struct cluster *cluster)
+static void check_no_nodes(struct inquiry *inquiry,
+                           const struct cluster *cluster)
 {
     struct totals totals;
 
     if (add_up(cluster, &totals) && totals.after.nodes == 0)
-        report_loss(judge, cluster, &totals);
+        report_loss(inquiry, cluster, &totals);
 }
 
 static void describe_no_nodes(struct advice *advice)
@@ -169,6 +173,8 @@ static void describe_no_nodes(struct advice *advice)
 
 const struct rule rule_no_nodes_left = {
     .id = "no-nodes-left",
+    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
+                           "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "A cluster's groups go from some nodes to none",
     .manual = "Nothing is left to run an autoscaler, or Karpenter's "
@@ -218,12 +224,12 @@ struct balance {
  * A capacity unit is at most one node. So beside nodes, units may count towards
  * what a cluster has and gains, but not towards what it loses.
  */
-static void add_change(struct balance *balance, const struct member *member,
-                       bool one_unit)
+static void add_change(const struct inquiry *inquiry, struct balance *balance,
+                       const struct member *member, bool one_unit)
 {
     const struct node_group *group = member->group;
     double ratio =
-        group->action == ACTION_REPLACE && member->before
+        group->change.action == ACTION_REPLACE && member->before
             ? capacity_ratio(group->kind, &group->before, &group->after)
             : 1;
     double change =
@@ -233,14 +239,14 @@ static void add_change(struct balance *balance, const struct member *member,
     if (change > 0)
         add_flow(&balance->gained, change,
                  ratio != 1 ? &group->before : &group->after);
-    else if (group->loss_reported)
+    else if (inquiry_is_answered(inquiry, group))
         balance->explained -= change;
     else if (change < 0 && capacity_is_comparable(group) &&
              (one_unit || group->before.unit == UNIT_NODES))
         add_flow(&balance->lost, -change, &group->before);
 }
 
-static void check_drop(struct judge *judge, struct cluster *cluster)
+static void check_drop(struct inquiry *inquiry, const struct cluster *cluster)
 {
     struct balance balance = { 0 };
     const struct flow *lost = &balance.lost;
@@ -253,7 +259,7 @@ static void check_drop(struct judge *judge, struct cluster *cluster)
         return;
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next)
-        add_change(&balance, each, one_unit);
+        add_change(inquiry, &balance, each, one_unit);
     if (lost->sample && gained->sample && !lost->is_mixed && !gained->is_mixed)
         ratio = capacity_ratio(cluster->members->group->kind, lost->sample,
                                gained->sample);
@@ -261,9 +267,9 @@ static void check_drop(struct judge *judge, struct cluster *cluster)
 
     double net = lost->nodes - gained->nodes * ratio;
     if (net >= LEAST_DROP_NODES &&
-        capacity_loss_is_large(judge, net,
+        capacity_loss_is_large(inquiry, net,
                                totals.before.nodes - balance.explained))
-        report_loss(judge, cluster, &totals);
+        report_loss(inquiry, cluster, &totals);
 }
 
 static void describe_drop(struct advice *advice)
@@ -284,6 +290,7 @@ static void describe_drop(struct advice *advice)
 
 const struct rule rule_capacity_drop = {
     .id = "capacity-drop",
+    .stands_for = RULE_IDS("scale-down", "capacity-gap", "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "A cluster's groups lose half their nodes, and at least 3",
     .manual = "Gains in one group make up for losses in another, weighed by "
@@ -296,12 +303,13 @@ const struct rule rule_capacity_drop = {
     .describe = describe_drop,
 };
 
-static void check_floor_lost(struct judge *judge, struct cluster *cluster)
+static void check_floor_lost(struct inquiry *inquiry,
+                             const struct cluster *cluster)
 {
     bool had_floor = false;
     bool keeps_groups = false;
 
-    if (cluster->place.cluster == NULL || cluster->torn_down)
+    if (cluster->place.cluster == NULL)
         return;
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
@@ -310,14 +318,14 @@ static void check_floor_lost(struct judge *judge, struct cluster *cluster)
 
         had_floor |=
             each->before && sizes_floor(&group->before.sizes).nodes > 0;
-        if (!each->after || group->action == ACTION_DELETE)
+        if (!each->after || group->change.action == ACTION_DELETE)
             continue;
         if (!size_equal(floor, size_of(0)) || floor.secret)
             return;
         keeps_groups = true;
     }
     if (had_floor && keeps_groups)
-        report_cluster(judge, cluster);
+        find_in_cluster(inquiry, cluster);
 }
 
 static void describe_floor_lost(struct advice *advice)

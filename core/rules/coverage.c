@@ -1,17 +1,16 @@
 /* What could not be checked, so that it does not pass in silence. */
-#include "core/rules/judge.h"
-#include "core/rules/registry.h"
+#include "core/rules/inquiry.h"
 #include "core/rules/wording.h"
 
-static void check_errored(struct judge *judge)
+static void check_errored(struct inquiry *inquiry)
 {
-    if (judge->plan->errored)
-        report_plan(judge);
+    if (inquiry->plan->errored)
+        find_in_plan(inquiry);
 }
 
 static void describe_errored(struct advice *advice)
 {
-    const struct plan *plan = advice->judgement->plan;
+    const struct plan *plan = advice->plan;
 
     say(&advice->message,
         "The %s failed partway, so it may leave out any of its changes.",
@@ -35,10 +34,11 @@ const struct rule rule_plan_errored = {
     .describe = describe_errored,
 };
 
-static void check_unknown(struct judge *judge, struct node_group *group)
+static void check_unknown(struct inquiry *inquiry,
+                          const struct node_group *group)
 {
     if (group_outcome(group) == OUTCOME_UNKNOWN)
-        report_group(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_unknown(struct advice *advice)
@@ -46,7 +46,7 @@ static void describe_unknown(struct advice *advice)
     const struct node_group *group = advice->group;
     int count = 0;
 
-    if (group->deferred) {
+    if (group->change.deferred) {
         say(&advice->message, "Not checked: the change is deferred to a later "
                               "plan.");
         say(&advice->fix, "Check that plan too.");
@@ -82,17 +82,17 @@ const struct rule rule_size_unknown = {
     .describe = describe_unknown,
 };
 
-static void check_no_groups(struct judge *judge)
+static void check_no_groups(struct inquiry *inquiry)
 {
-    const struct plan *plan = judge->plan;
+    const struct plan *plan = inquiry->plan;
 
-    if (!judge_setting(judge, SETTING_REQUIRE_GROUPS) || plan->errored)
+    if (!inquiry_setting(inquiry, SETTING_REQUIRE_GROUPS) || plan->errored)
         return;
     for (size_t i = 0; i < plan_listed_count(plan); i++) {
-        if (judge_covers(judge, plan_group(plan, i)))
+        if (inquiry_covers(inquiry, plan_group(plan, i)))
             return;
     }
-    report_plan(judge);
+    find_in_plan(inquiry);
 }
 
 static void describe_no_groups(struct advice *advice)
@@ -104,8 +104,7 @@ static void describe_no_groups(struct advice *advice)
     say(&advice->fix,
         "Check that it is the right one, and made %s. If this workspace has no "
         "groups, set require_groups to false for it.",
-        advice->judgement->plan->is_pulumi ? "with --show-sames"
-                                           : "without -target");
+        advice->plan->tool->in_full);
 }
 
 const struct rule rule_no_groups = {
@@ -118,13 +117,13 @@ const struct rule rule_no_groups = {
     .describe = describe_no_groups,
 };
 
-static void check_partial(struct judge *judge)
+static void check_partial(struct inquiry *inquiry)
 {
-    const struct plan *plan = judge->plan;
+    const struct plan *plan = inquiry->plan;
 
     for (size_t i = plan_listed_count(plan); i < plan->groups.count; i++) {
-        if (!plan->errored && judge_covers(judge, plan_group(plan, i))) {
-            report_plan(judge);
+        if (!plan->errored && inquiry_covers(inquiry, plan_group(plan, i))) {
+            find_in_plan(inquiry);
             return;
         }
     }
@@ -132,14 +131,14 @@ static void check_partial(struct judge *judge)
 
 static void describe_partial(struct advice *advice)
 {
-    const struct plan *plan = advice->judgement->plan;
+    const struct plan *plan = advice->plan;
     int count = 0;
 
     say(&advice->message, "The plan leaves out ");
     for (size_t i = plan_listed_count(plan); i < plan->groups.count; i++) {
         const struct node_group *group = plan_group(plan, i);
 
-        if (settings_cover(advice->judgement->settings, group) &&
+        if (settings_cover(advice->settings, group) &&
             count++ < MAX_NAMED_GROUPS)
             say(&advice->message, "%s%s", count > 1 ? ", " : "",
                 group->address);

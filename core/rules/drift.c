@@ -1,6 +1,5 @@
 /* Changes made outside the code: before the plan, or with --live, since. */
 #include "core/rules/capacity.h"
-#include "core/rules/registry.h"
 #include "core/rules/wording.h"
 
 static double capacity_lost_live(const struct node_group *group)
@@ -9,7 +8,7 @@ static double capacity_lost_live(const struct node_group *group)
                          group->live->prediction.result.desired);
 }
 
-static void check_moved(struct judge *judge, struct node_group *group)
+static void check_moved(struct inquiry *inquiry, const struct node_group *group)
 {
     const struct live_group *live = group_live(group);
 
@@ -17,9 +16,8 @@ static void check_moved(struct judge *judge, struct node_group *group)
         return;
     if ((live->prediction.faults & ~group->prediction.faults) != 0 ||
         capacity_lost_live(group) - capacity_lost_as_planned(group) >
-            judge_setting(judge, SETTING_LIVE_TOLERANCE_NODES)) {
-        report_group(judge, group);
-        group->live_reported = true;
+            inquiry_setting(inquiry, SETTING_LIVE_TOLERANCE_NODES)) {
+        find_in_group(inquiry, group);
     }
 }
 
@@ -48,7 +46,7 @@ static void describe_moved(struct advice *advice)
                 NODES(advice, size_minus(now, left)));
         say(&advice->message, ".");
     }
-    if (group_reverts_bounds(group) && group->action == ACTION_UPDATE) {
+    if (group_reverts_bounds(group) && group->change.action == ACTION_UPDATE) {
         advise_recording_bounds(advice);
         return;
     }
@@ -62,6 +60,7 @@ static void describe_moved(struct advice *advice)
 
 const struct rule rule_live_size_moved = {
     .id = "live-size-moved",
+    .stands_for = RULE_IDS("drift-reverted", "desired-resent"),
     .severity = SEVERITY_ERROR,
     .summary = "With --live: the group has moved since the plan read it",
     .manual = "A saved plan sends the sizes that it read. This reports a group "
@@ -74,11 +73,11 @@ const struct rule rule_live_size_moved = {
     .describe = describe_moved,
 };
 
-static void check_unavailable(struct judge *judge, struct node_group *group)
+static void check_unavailable(struct inquiry *inquiry,
+                              const struct node_group *group)
 {
     if (group->live != NULL && group_live(group) == NULL) {
-        report_group(judge, group);
-        group->live_reported = true;
+        find_in_group(inquiry, group);
     }
 }
 
@@ -96,6 +95,7 @@ static void describe_unavailable(struct advice *advice)
 
 const struct rule rule_live_unavailable = {
     .id = "live-unavailable",
+    .stands_for = RULE_IDS("drift-reverted", "desired-resent"),
     .severity = SEVERITY_ERROR,
     .summary = "With --live: the look-up failed",
     .manual = "The call failed, was throttled past its retries, or found "
@@ -106,11 +106,12 @@ const struct rule rule_live_unavailable = {
     .describe = describe_unavailable,
 };
 
-static void check_reverted(struct judge *judge, struct node_group *group)
+static void check_reverted(struct inquiry *inquiry,
+                           const struct node_group *group)
 {
-    if (group->action == ACTION_UPDATE && !group->live_reported &&
+    if (group->change.action == ACTION_UPDATE &&
         (group_reverts_bounds(group) || group_reverts(group, SLOT_DESIRED)))
-        report_group(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_reverted(struct advice *advice)

@@ -1,13 +1,6 @@
 /* Applies that succeed, and take nodes from one group. */
 #include "core/rules/capacity.h"
-#include "core/rules/registry.h"
 #include "core/rules/wording.h"
-
-static void report_loss(struct judge *judge, struct node_group *group)
-{
-    report_group(judge, group);
-    group->loss_reported = true;
-}
 
 /* "removes 9 nodes, from 12 to 3" */
 static void say_removal(struct advice *advice)
@@ -26,7 +19,7 @@ static bool lowers_desired(const struct node_group *group)
     const struct group_state *after = &group->after;
 
     /* Leaving a zone lowers the total, though the count in code stays. */
-    return group->action == ACTION_UPDATE &&
+    return group->change.action == ACTION_UPDATE &&
            size_above(before->sizes.desired, after->sizes.desired) &&
            (before->zones == after->zones ||
             before->sizes.desired.nodes / before->zones >
@@ -38,7 +31,7 @@ static const char *other_resizer(const struct node_group *group)
 {
     if (size_differs(group->stored.desired, group->before.sizes.desired))
         return "its size has changed since the last apply";
-    if (group->imported)
+    if (group->change.imported)
         return "it is being imported at a size of its own";
     if (group->after.autoscaled)
         return "its autoscaling is on";
@@ -47,11 +40,11 @@ static const char *other_resizer(const struct node_group *group)
     return NULL;
 }
 
-static void check_reset(struct judge *judge, struct node_group *group)
+static void check_reset(struct inquiry *inquiry, const struct node_group *group)
 {
     if (lowers_desired(group) && other_resizer(group) != NULL &&
         capacity_lost_as_planned(group) > 0)
-        report_loss(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_reset(struct advice *advice)
@@ -70,6 +63,8 @@ static void describe_reset(struct advice *advice)
 
 const struct rule rule_desired_reset = {
     .id = "desired-reset",
+    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
+                           "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "An update lowers a desired size that something else controls",
     .manual = "An autoscaler grew the group, and the apply puts it back to the "
@@ -82,12 +77,13 @@ const struct rule rule_desired_reset = {
     .describe = describe_reset,
 };
 
-static void check_replacement(struct judge *judge, struct node_group *group)
+static void check_replacement(struct inquiry *inquiry,
+                              const struct node_group *group)
 {
-    if (group->action == ACTION_REPLACE &&
-        capacity_loss_is_large(judge, capacity_lost_as_planned(group),
+    if (group->change.action == ACTION_REPLACE &&
+        capacity_loss_is_large(inquiry, capacity_lost_as_planned(group),
                                group_nodes_before(group).nodes))
-        report_loss(judge, group);
+        find_in_group(inquiry, group);
 }
 
 /* The fewest new nodes that are worth the old ones. */
@@ -116,7 +112,7 @@ static void describe_replacement(struct advice *advice)
         say(&advice->message, ", with %d percent of the capacity",
             (int)(100 * ratio * group_nodes_after(group).nodes /
                   group_nodes_before(group).nodes));
-    say(&advice->message, group->creates_first
+    say(&advice->message, group->change.creates_first
                               ? "."
                               : ". The old ones go before the new ones exist.");
     advice->pictures_sizes = ratio == 1;
@@ -133,6 +129,8 @@ static void describe_replacement(struct advice *advice)
 
 const struct rule rule_replacement_shrinks = {
     .id = "replacement-shrinks",
+    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
+                           "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "A group's replacement starts with half its capacity or less",
     .manual = "ignore_changes does not apply to a replacement, so a group that "
@@ -146,12 +144,13 @@ const struct rule rule_replacement_shrinks = {
     .describe = describe_replacement,
 };
 
-static void check_max_removes(struct judge *judge, struct node_group *group)
+static void check_max_removes(struct inquiry *inquiry,
+                              const struct node_group *group)
 {
-    if (group->action == ACTION_UPDATE &&
+    if (group->change.action == ACTION_UPDATE &&
         size_above(group->after.sizes.desired, group_nodes_after(group)) &&
         capacity_lost_as_planned(group) > 0)
-        report_loss(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_max_removes(struct advice *advice)
@@ -174,6 +173,8 @@ static void describe_max_removes(struct advice *advice)
 
 const struct rule rule_max_removes_nodes = {
     .id = "max-removes-nodes",
+    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
+                           "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "An Auto Scaling group's new maximum terminates instances",
     .manual = "AWS pulls the desired capacity down to a lower maximum, and the "
@@ -185,16 +186,17 @@ const struct rule rule_max_removes_nodes = {
     .describe = describe_max_removes,
 };
 
-static void check_scale_down(struct judge *judge, struct node_group *group)
+static void check_scale_down(struct inquiry *inquiry,
+                             const struct node_group *group)
 {
-    if (!group->loss_reported && group->action != ACTION_DELETE &&
+    if (group->change.action != ACTION_DELETE &&
         capacity_lost_as_planned(group) > 0)
-        report_group(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_scale_down(struct advice *advice)
 {
-    if (advice->group->action == ACTION_REPLACE) {
+    if (advice->group->change.action == ACTION_REPLACE) {
         describe_replacement(advice);
         return;
     }
@@ -219,12 +221,13 @@ const struct rule rule_scale_down = {
     .describe = describe_scale_down,
 };
 
-static void check_gap(struct judge *judge, struct node_group *group)
+static void check_gap(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (!group->loss_reported && group_nodes_before(group).nodes > 0 &&
-        (group->action == ACTION_DELETE ||
-         (group->action == ACTION_REPLACE && !group->creates_first)))
-        report_group(judge, group);
+    if (group_nodes_before(group).nodes > 0 &&
+        (group->change.action == ACTION_DELETE ||
+         (group->change.action == ACTION_REPLACE &&
+          !group->change.creates_first)))
+        find_in_group(inquiry, group);
 }
 
 static void describe_gap(struct advice *advice)
@@ -232,23 +235,19 @@ static void describe_gap(struct advice *advice)
     const struct node_group *group = advice->group;
 
     say(&advice->message, "The %s is destroyed with its %s%s.",
-        group->deposed ? "leftover of an earlier replacement" : "group",
+        group->change.deposed ? "leftover of an earlier replacement" : "group",
         NODES(advice, group_nodes_before(group)),
-        group->action == ACTION_REPLACE ? " before its replacement exists"
-                                        : "");
-    if (group->action == ACTION_DELETE)
+        group->change.action == ACTION_REPLACE
+            ? " before its replacement exists"
+            : "");
+    if (group->change.action == ACTION_DELETE)
         say(&advice->fix, "Make sure that its pods fit elsewhere, and drain it "
                           "first.");
-    else if (group->type->read_cluster != NULL)
+    else if (group->type->role == ROLE_CLUSTER)
         say(&advice->fix, "Its whole cluster is replaced. Move the workloads "
                           "first, or undo the change that forces this.");
-    else if (advice->judgement->plan->is_pulumi)
-        say(&advice->fix, "Let Pulumi name the group and leave out "
-                          "deleteBeforeReplace, so that the new one comes "
-                          "first.");
     else
-        say(&advice->fix, "Create the new one first, under a name of its own:"
-                          "\n  lifecycle { create_before_destroy = true }");
+        buffer_add(&advice->fix, advice->plan->tool->creating_first);
 }
 
 const struct rule rule_capacity_gap = {

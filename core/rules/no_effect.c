@@ -1,31 +1,31 @@
 /* Edits that do not do what they seem to do. */
-#include "core/plan/predict.h"
-#include "core/rules/judge.h"
-#include "core/rules/registry.h"
+#include "core/predict/sizes.h"
+#include "core/rules/inquiry.h"
 #include "core/rules/wording.h"
 
 static bool is_kept(const struct node_group *group)
 {
-    return (group->action == ACTION_NONE || group->action == ACTION_UPDATE) &&
-           !group->deferred;
+    return (group->change.action == ACTION_NONE ||
+            group->change.action == ACTION_UPDATE) &&
+           !group->change.deferred;
 }
 
 static bool is_ignored(const struct node_group *group, enum slot slot)
 {
-    return size_differs(group->configured.sizes.of[slot],
-                        group->after.sizes.of[slot]);
+    return size_differs(group->code[slot].value, group->after.sizes.of[slot]);
 }
 
 static const char *likely(const struct node_group *group, enum slot slot)
 {
-    return group->configured.origin[slot] == ORIGIN_LITERAL ? "" : "likely ";
+    return group->code[slot].origin == ORIGIN_LITERAL ? "" : "likely ";
 }
 
-static void check_bounds_ignored(struct judge *judge, struct node_group *group)
+static void check_bounds_ignored(struct inquiry *inquiry,
+                                 const struct node_group *group)
 {
     if (is_kept(group) &&
         (is_ignored(group, SLOT_MIN) || is_ignored(group, SLOT_MAX)))
-        report_group(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void say_ignored(struct advice *advice, enum slot slot)
@@ -35,7 +35,7 @@ static void say_ignored(struct advice *advice, enum slot slot)
     if (is_ignored(group, slot))
         say(&advice->message, "%sThe code %ssets %s to %s, but it stays at %s.",
             advice->message.len > 0 ? " " : "", likely(group, slot),
-            FIELD(advice, slot), SIZE(group->configured.sizes.of[slot]),
+            FIELD(advice, slot), SIZE(group->code[slot].value),
             SIZE(group->after.sizes.of[slot]));
 }
 
@@ -63,15 +63,16 @@ const struct rule rule_bounds_ignored = {
     .describe = describe_bounds_ignored,
 };
 
-static void check_would_fail(struct judge *judge, struct node_group *group)
+static void check_would_fail(struct inquiry *inquiry,
+                             const struct node_group *group)
 {
-    struct size desired = group->configured.sizes.desired;
+    struct size desired = group->code[SLOT_DESIRED].value;
     struct sizes recreated = group->after.sizes;
 
     recreated.desired = desired;
     if (group_changes_bounds(group) && faults_of_sizes(&recreated) != 0 &&
         predict_creation(group, desired).faults != 0)
-        report_group(judge, group);
+        find_in_group(inquiry, group);
 }
 
 static void describe_would_fail(struct advice *advice)
@@ -83,7 +84,7 @@ static void describe_would_fail(struct advice *advice)
         "bounds of %s..%s. The next replacement could destroy the group and "
         "fail to create it.",
         likely(group, SLOT_DESIRED), FIELD(advice, SLOT_DESIRED),
-        SIZE(group->configured.sizes.desired), SIZE(group->after.sizes.min),
+        SIZE(group->code[SLOT_DESIRED].value), SIZE(group->after.sizes.min),
         SIZE(group->after.sizes.max));
     say(&advice->fix, "Keep the configured size within the bounds, even where "
                       "it is ignored.");
@@ -101,11 +102,12 @@ const struct rule rule_replacement_would_fail = {
     .describe = describe_would_fail,
 };
 
-static void check_desired_ignored(struct judge *judge, struct node_group *group)
+static void check_desired_ignored(struct inquiry *inquiry,
+                                  const struct node_group *group)
 {
     if (is_kept(group) && is_ignored(group, SLOT_DESIRED) &&
-        !size_equal(group->stored.desired, group->configured.sizes.desired))
-        report_group(judge, group)->routine = !group->prediction.resizes;
+        !size_equal(group->stored.desired, group->code[SLOT_DESIRED].value))
+        find_in_group(inquiry, group)->routine = !group->prediction.resizes;
 }
 
 static void describe_desired_ignored(struct advice *advice)
@@ -115,7 +117,7 @@ static void describe_desired_ignored(struct advice *advice)
     say(&advice->message,
         "The code %ssets %s to %s, which is ignored: the group will have %s.",
         likely(group, SLOT_DESIRED), FIELD(advice, SLOT_DESIRED),
-        SIZE(group->configured.sizes.desired),
+        SIZE(group->code[SLOT_DESIRED].value),
         NODES(advice, group->prediction.result.desired));
     say(&advice->fix, "That is as it should be under an autoscaler. To get "
                       "more nodes, raise the minimum.");
@@ -134,7 +136,7 @@ const struct rule rule_desired_ignored = {
 };
 
 /* A count that is per zone is rounded down, so the total may be higher. */
-static bool min_passes_live(const struct node_group *group)
+static bool min_passes_size(const struct node_group *group)
 {
     const struct group_state *before = &group->before;
     struct size slack = size_of(before->zones > 0 ? before->zones - 1 : 0);
@@ -144,32 +146,33 @@ static bool min_passes_live(const struct node_group *group)
                       size_plus(group->after.sizes.desired, slack));
 }
 
-static bool max_passes_live(const struct node_group *group)
+static bool max_passes_size(const struct node_group *group)
 {
     return size_changes(group->before.sizes.max, group->after.sizes.max) &&
            size_above(group->after.sizes.desired, group->after.sizes.max);
 }
 
-static void check_exclude(struct judge *judge, struct node_group *group)
+static void check_exclude(struct inquiry *inquiry,
+                          const struct node_group *group)
 {
-    if (group->action == ACTION_UPDATE && !group->loss_reported &&
-        group->kind->when_min_passes_live != NULL &&
+    if (group->change.action == ACTION_UPDATE &&
+        group->kind->accepts_any_bounds &&
         size_equal(group->before.sizes.desired, group->after.sizes.desired) &&
-        (min_passes_live(group) || max_passes_live(group)))
-        report_group(judge, group);
+        (min_passes_size(group) || max_passes_size(group)))
+        find_in_group(inquiry, group);
 }
 
 static void describe_exclude(struct advice *advice)
 {
     const struct node_group *group = advice->group;
-    enum slot bound = min_passes_live(group) ? SLOT_MIN : SLOT_MAX;
+    enum slot bound = min_passes_size(group) ? SLOT_MIN : SLOT_MAX;
 
     say(&advice->message, "The new %s of %s is %s the %s there are now. %s",
         slot_word(bound), SIZE(group->after.sizes.of[bound]),
         bound == SLOT_MIN ? "above" : "below",
         NODES(advice, group->before.sizes.desired),
-        bound == SLOT_MIN ? group->kind->when_min_passes_live
-                          : group->kind->when_max_passes_live);
+        bound == SLOT_MIN ? group->kind->when_min_passes_size
+                          : group->kind->when_max_passes_size);
 
     struct sizes target = group->prediction.result;
     target.desired = target.of[bound];

@@ -1,9 +1,8 @@
 /* The policy's floors and ceilings, and the cloud's quota. */
 #include "core/rules/node_limits.h"
 
-#include "core/policy/pattern.h"
-#include "core/rules/judge.h"
-#include "core/rules/registry.h"
+#include "core/rules/inquiry.h"
+#include "core/rules/pattern.h"
 #include "core/rules/wording.h"
 
 struct breach {
@@ -11,44 +10,47 @@ struct breach {
     struct size before, after;
 };
 
-static void add_floors(const struct judge *judge, const struct member *member,
-                       struct breach *sums)
+static void add_floors(const struct settings *settings,
+                       const struct member *member, struct breach *sums)
 {
     const struct node_group *group = member->group;
     const char *pattern = sums->floor->selects.address;
 
-    if (!judge_covers(judge, group))
+    if (!settings_cover(settings, group))
         return;
-    if (member->before && group->before.exists && !group->deposed &&
-        pattern_matches(pattern, group->previous_address))
+    if (member->before && group->before.exists && !group->change.deposed &&
+        pattern_matches(pattern, group->change.previous_address))
         sums->before =
             size_plus(sums->before, sizes_floor(&group->before.sizes));
-    if (member->after && !group->deposed &&
+    if (member->after && !group->change.deposed &&
         pattern_matches(pattern, group->address))
         sums->after =
             size_plus(sums->after, sizes_floor(&group->prediction.result));
 }
 
-static void check_floors(struct judge *judge, struct cluster *cluster)
+static bool is_breached(const struct settings *settings,
+                        const struct cluster *cluster, size_t floor,
+                        struct breach *sums)
 {
-    const struct list *floors = &judge->settings->floors;
+    *sums = (struct breach){ settings->floors.items[floor], size_of(0),
+                             size_of(0) };
+    if (!pattern_matches(sums->floor->selects.cluster, cluster->place.cluster))
+        return false;
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next)
+        add_floors(settings, each, sums);
+    return size_above(sums->before, sums->after) &&
+           sums->after.nodes < sums->floor->nodes;
+}
 
-    for (size_t i = 0; i < floors->count && !cluster->torn_down; i++) {
-        struct breach sums = { floors->items[i], size_of(0), size_of(0) };
+static void check_floors(struct inquiry *inquiry, const struct cluster *cluster)
+{
+    struct breach sums;
 
-        if (!pattern_matches(sums.floor->selects.cluster,
-                             cluster->place.cluster))
-            continue;
-        for (const struct member *each = cluster->members; each != NULL;
-             each = each->next)
-            add_floors(judge, each, &sums);
-        if (size_above(sums.before, sums.after) &&
-            sums.after.nodes < sums.floor->nodes) {
-            cluster->below_floor = true;
-            if (!cluster->refused)
-                report_cluster(judge, cluster)->detail =
-                    judge_keep(judge, &sums, sizeof sums);
-        }
+    for (size_t i = 0; i < inquiry->settings->floors.count; i++) {
+        if (is_breached(inquiry->settings, cluster, i, &sums))
+            find_in_cluster(inquiry, cluster)->detail =
+                inquiry_keep(inquiry, &sums, sizeof sums);
     }
 }
 
@@ -76,7 +78,7 @@ const struct rule rule_below_floor = {
               "groups, so a parked group may sit at 0 while another serves. "
               "Deleting or renaming the groups lowers it too. A sum that was "
               "already too low fails only if it is lowered further.",
-    .judges_any_group = true,
+
     .check_cluster = check_floors,
     .describe = describe_floor,
 };
@@ -91,7 +93,7 @@ static bool raises_past(const struct node_group *group, int32_t nodes)
     struct size planned = planned_ceiling(group);
     struct size before = sizes_ceiling(&group->before.sizes);
 
-    return group->action != ACTION_NONE && planned.nodes > nodes &&
+    return group->change.action != ACTION_NONE && planned.nodes > nodes &&
            planned.nodes > before.nodes;
 }
 
@@ -116,22 +118,13 @@ static const struct node_limit *ceiling_passed(const struct settings *settings,
     return lowest;
 }
 
-static void check_ceilings(struct judge *judge, struct node_group *group)
+static void check_ceilings(struct inquiry *inquiry,
+                           const struct node_group *group)
 {
-    const struct node_limit *ceiling = ceiling_passed(judge->settings, group);
+    const struct node_limit *ceiling = ceiling_passed(inquiry->settings, group);
 
     if (ceiling != NULL)
-        report_group(judge, group)->detail = ceiling;
-}
-
-bool bounds_break_policy(const struct settings *settings,
-                         const struct node_group *group)
-{
-    return (group->cluster->below_floor &&
-            size_above(group->before.sizes.min, group->after.sizes.min)) ||
-           (settings->severities[rule_index(&rule_above_ceiling)] !=
-                SEVERITY_OFF &&
-            ceiling_passed(settings, group) != NULL);
+        find_in_group(inquiry, group)->detail = ceiling;
 }
 
 static void describe_ceiling(struct advice *advice)
@@ -158,11 +151,42 @@ const struct rule rule_above_ceiling = {
     .describe = describe_ceiling,
 };
 
-static void check_quota(struct judge *judge, struct node_group *group)
+static bool is_on(const struct settings *settings, const struct rule *rule)
+{
+    return settings->severities[rule_index(rule)] != SEVERITY_OFF;
+}
+
+void node_limits_mark(const struct plan *plan, const struct settings *settings,
+                      bool *breaks_policy)
+{
+    bool has_floors = is_on(settings, &rule_below_floor);
+    bool has_ceilings = is_on(settings, &rule_above_ceiling);
+
+    for (size_t i = 0; i < plan->clusters.count; i++) {
+        const struct cluster *cluster = plan->clusters.items[i];
+        struct breach sums;
+        bool is_low = false;
+
+        for (size_t j = 0; has_floors && !is_low && j < settings->floors.count;
+             j++)
+            is_low = is_breached(settings, cluster, j, &sums);
+        for (const struct member *each = cluster->members; each != NULL;
+             each = each->next) {
+            const struct node_group *group = each->group;
+
+            breaks_policy[group->index] |=
+                (is_low &&
+                 size_above(group->before.sizes.min, group->after.sizes.min)) ||
+                (has_ceilings && ceiling_passed(settings, group) != NULL);
+        }
+    }
+}
+
+static void check_quota(struct inquiry *inquiry, const struct node_group *group)
 {
     if (group->kind->has_node_quota &&
-        raises_past(group, judge_setting(judge, SETTING_NODE_QUOTA)))
-        report_group(judge, group);
+        raises_past(group, inquiry_setting(inquiry, SETTING_NODE_QUOTA)))
+        find_in_group(inquiry, group);
 }
 
 static void describe_quota(struct advice *advice)
@@ -171,7 +195,7 @@ static void describe_quota(struct advice *advice)
         "The maximum of %s is above the quota of %d nodes a group, so %s may "
         "refuse it.",
         SIZE(planned_ceiling(advice->group)),
-        advice->judgement->settings->values[SETTING_NODE_QUOTA],
+        advice->settings->values[SETTING_NODE_QUOTA],
         advice->group->kind->service);
     say(&advice->fix, "Have the quota raised and set node_quota in the policy, "
                       "or split the group.");

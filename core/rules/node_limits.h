@@ -1,14 +1,11 @@
 #ifndef CORE_RULES_NODE_LIMITS_H
 #define CORE_RULES_NODE_LIMITS_H
 
-#include "core/plan/plan.h"
-#include "core/policy/settings.h"
+#include "core/model/plan.h"
+#include "core/rules/settings.h"
 
-/*
- * Whether the group's planned bounds pass a floor or a ceiling. No command may
- * set those: a breach that is already there blocks nobody.
- */
-bool bounds_break_policy(const struct settings *settings,
-                         const struct node_group *group);
+/* Marks, by index, the groups whose planned bounds pass a floor or ceiling. */
+void node_limits_mark(const struct plan *plan, const struct settings *settings,
+                      bool *breaks_policy);
 
 #endif

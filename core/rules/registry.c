@@ -1,43 +1,54 @@
-#include "core/rules/registry.h"
+#include "core/rules/rule.h"
 
 #include "base/nearest.h"
 #include "base/text.h"
 
-/* One loss gives one finding, so a rule comes before those it stands for. */
-const struct rule *const all_rules[] = {
-    &rule_plan_errored,
-    &rule_min_above_max,
-    &rule_min_above_desired,
-    &rule_max_below_desired,
-    &rule_max_unavailable_above_max,
-    &rule_name_collision,
-    &rule_autoscaling_invalid,
-    &rule_size_unknown,
-    &rule_teardown,
-    &rule_desired_reset,
-    &rule_replacement_shrinks,
-    &rule_max_removes_nodes,
-    &rule_no_nodes_left,
-    &rule_capacity_drop,
-    &rule_below_floor,
-    &rule_above_ceiling,
-    &rule_no_groups,
-    &rule_live_size_moved,
-    &rule_live_unavailable,
-    &rule_scale_down,
-    &rule_capacity_gap,
-    &rule_floor_lost,
-    &rule_drift_reverted,
-    &rule_bounds_ignored,
-    &rule_replacement_would_fail,
-    &rule_stale_plan,
-    &rule_resize_after_roll,
-    &rule_above_quota,
-    &rule_desired_resent,
-    &rule_desired_ignored,
-    &rule_bounds_exclude_live,
-    &rule_partial_plan,
-};
+/*
+ * Each row names a `const struct rule rule_NAME`, and comes before the rules
+ * that it stands for.
+ */
+/* clang-format off */
+#define RULES(ROW) \
+    ROW(plan_errored) \
+    ROW(min_above_max) \
+    ROW(min_above_desired) \
+    ROW(max_below_desired) \
+    ROW(max_unavailable_above_max) \
+    ROW(name_collision) \
+    ROW(autoscaling_invalid) \
+    ROW(size_unknown) \
+    ROW(teardown) \
+    ROW(desired_reset) \
+    ROW(replacement_shrinks) \
+    ROW(max_removes_nodes) \
+    ROW(no_nodes_left) \
+    ROW(capacity_drop) \
+    ROW(below_floor) \
+    ROW(above_ceiling) \
+    ROW(no_groups) \
+    ROW(live_size_moved) \
+    ROW(live_unavailable) \
+    ROW(scale_down) \
+    ROW(capacity_gap) \
+    ROW(floor_lost) \
+    ROW(drift_reverted) \
+    ROW(bounds_ignored) \
+    ROW(replacement_would_fail) \
+    ROW(stale_plan) \
+    ROW(resize_after_roll) \
+    ROW(above_quota) \
+    ROW(desired_resent) \
+    ROW(desired_ignored) \
+    ROW(bounds_exclude_live) \
+    ROW(partial_plan)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct rule rule_##name;
+#define LIST(name) &rule_##name,
+
+RULES(DECLARE)
+
+const struct rule *const all_rules[] = { RULES(LIST) };
 const size_t rule_count = ARRAY_LEN(all_rules);
 
 _Static_assert(ARRAY_LEN(all_rules) <= MAX_RULES, "raise MAX_RULES");

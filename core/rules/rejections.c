@@ -1,26 +1,26 @@
 /* What an apply is refused for, other than min <= desired <= max. */
-#include "core/rules/judge.h"
-#include "core/rules/registry.h"
+#include "core/rules/inquiry.h"
 #include "core/rules/wording.h"
 
-static void check_max_unavailable(struct judge *judge, struct node_group *group)
+static void check_max_unavailable(struct inquiry *inquiry,
+                                  const struct node_group *group)
 {
-    report_refusal(judge, group, FAULT_MAX_UNAVAILABLE);
+    find_rejection(inquiry, group, FAULT_MAX_UNAVAILABLE);
 }
 
 static void describe_max_unavailable(struct advice *advice)
 {
     const struct node_group *group = advice->group;
     struct size max = group->prediction.result.max;
-    bool pulumi = advice->judgement->plan->is_pulumi;
-    const char *field = pulumi ? "maxUnavailable" : "max_unavailable";
+    struct phrase field = attribute_phrase(advice, "max_unavailable");
 
     say_rejection(advice);
-    say(&advice->message, "%s is %s, which is above the maximum of %s.", field,
-        SIZE(group->after.max_unavailable), SIZE(max));
+    say(&advice->message, "%s is %s, which is above the maximum of %s.",
+        field.text, SIZE(group->after.max_unavailable), SIZE(max));
     say(&advice->fix, "Use a percentage, or lower it to the maximum.");
     if (size_is_shown(max))
-        say(&advice->fix, "\n  %s%s %d", field, pulumi ? ":" : " =", max.nodes);
+        say(&advice->fix, "\n  %s%s%d", field.text,
+            advice->plan->tool->assignment, max.nodes);
 }
 
 const struct rule rule_max_unavailable_above_max = {
@@ -29,39 +29,28 @@ const struct rule rule_max_unavailable_above_max = {
     .summary = "An EKS group's max_unavailable is sent, and above its maximum",
     .manual = "EKS wants update_config.max_unavailable between 1 and the "
               "group's maximum. Lower it, or use max_unavailable_percentage.",
-    .judges_any_group = true,
+    .judges_untagged = true,
+    .is_rejection = true,
     .check_group = check_max_unavailable,
     .describe = describe_max_unavailable,
 };
 
-static void check_name(struct judge *judge, struct node_group *group)
+static void check_name(struct inquiry *inquiry, const struct node_group *group)
 {
-    report_refusal(judge, group, FAULT_NAME_TAKEN);
-    if (group->name_holder != NULL && group->name_holder != group)
-        group->name_holder->loss_reported = true;
-}
+    const struct rejection *rejection =
+        find_rejection(inquiry, group, FAULT_NAME_TAKEN);
 
-static void advise_keeping_group(struct advice *advice,
-                                 const struct node_group *holder)
-{
-    if (advice->judgement->plan->is_pulumi) {
-        say(&advice->fix,
-            "If this is a rename, give the new resource the old URN:"
-            "\n  aliases: [\"%s\"]",
-            holder->address);
-        return;
-    }
-    say(&advice->fix,
-        "If this is a rename, say so, and the group stays as it is:"
-        "\n  moved {\n    from = %s\n    to   = %s\n  }",
-        holder->address, advice->group->address);
+    /* After a rename, the old group's loss is this same mistake. */
+    if (rejection != NULL && rejection->holder->change.action == ACTION_DELETE)
+        inquiry_mention(inquiry, rejection->holder);
 }
 
 static void describe_name(struct advice *advice)
 {
     const struct node_group *group = advice->group;
-    const struct node_group *holder = group->name_holder;
-    bool pulumi = advice->judgement->plan->is_pulumi;
+    const struct layout *layout = group->type->layout;
+    const struct rejection *rejection = advice->finding->detail;
+    const struct node_group *holder = rejection->holder;
 
     say(&advice->message, "%s will reject this new group: its name ",
         group->kind->service);
@@ -73,25 +62,27 @@ static void describe_name(struct advice *advice)
         say(&advice->fix,
             "Let each group get a name of its own: use %s "
             "instead of %s, or change the name.",
-            pulumi ? "nodeGroupNamePrefix" : "node_group_name_prefix",
-            pulumi ? "nodeGroupName" : "node_group_name");
+            ATTRIBUTE(advice, layout->name_prefix),
+            ATTRIBUTE(advice, layout->name));
         if (size_above(group->before.sizes.desired, group->after.sizes.desired))
             say(&advice->fix,
                 " The new group would start at %s instead of %s, so set %s "
                 "too.",
                 NODES(advice, group->after.sizes.desired),
                 SIZE(group->before.sizes.desired), FIELD(advice, SLOT_DESIRED));
-    } else if (holder->action == ACTION_DELETE && !holder->deposed) {
+    } else if (holder->change.action == ACTION_DELETE &&
+               !holder->change.deposed) {
         say(&advice->message,
             "is held by %s. That one is destroyed at the same time, so "
             "neither may be left.",
             holder->address);
-        advise_keeping_group(advice, holder);
+        advice->plan->tool->rename(&advice->fix, holder->address,
+                                   group->address);
     } else {
         say(&advice->message, "is also that of %s, in the same cluster.",
             holder->address);
         say(&advice->fix, "Give one of them another name%s.",
-            holder->action == ACTION_FORGET
+            holder->change.action == ACTION_FORGET
                 ? ", or import the group instead of creating it"
                 : "");
     }
@@ -106,14 +97,16 @@ const struct rule rule_name_collision = {
               "resources create the same group. After a rename the old group "
               "is still destroyed, and no group is left.\n"
               "Add the printed moved block, or use node_group_name_prefix.",
-    .judges_any_group = true,
+    .judges_untagged = true,
+    .is_rejection = true,
     .check_group = check_name,
     .describe = describe_name,
 };
 
-static void check_settings(struct judge *judge, struct node_group *group)
+static void check_settings(struct inquiry *inquiry,
+                           const struct node_group *group)
 {
-    report_refusal(judge, group, FAULT_SETTINGS);
+    find_rejection(inquiry, group, FAULT_SETTINGS);
 }
 
 static void describe_settings(struct advice *advice)
@@ -122,7 +115,7 @@ static void describe_settings(struct advice *advice)
     const struct refusal *refusal = group->prediction.settings;
 
     say(&advice->message, "%s will fail at this pool: %s.",
-        group->action == ACTION_REPLACE && !group->creates_first
+        group->change.action == ACTION_REPLACE && !group->change.creates_first
             ? "After destroying the old one, the apply"
             : "The apply",
         refusal->because);
@@ -140,7 +133,8 @@ const struct rule rule_autoscaling_invalid = {
         "nodes.\n"
         "GKE: a new pool with both initial_node_count and node_count; both a "
         "per-zone and a total maximum.",
-    .judges_any_group = true,
+    .judges_untagged = true,
+    .is_rejection = true,
     .check_group = check_settings,
     .describe = describe_settings,
 };

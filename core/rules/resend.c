@@ -1,6 +1,5 @@
 /* A change of bounds that also sends the desired size that the plan read. */
-#include "core/rules/judge.h"
-#include "core/rules/registry.h"
+#include "core/rules/inquiry.h"
 #include "core/rules/wording.h"
 
 static int64_t age_seconds(const struct plan *plan, int64_t now)
@@ -8,19 +7,20 @@ static int64_t age_seconds(const struct plan *plan, int64_t now)
     return plan->has_timestamp ? now - plan->timestamp : 0;
 }
 
-static bool is_stale(const struct judge *judge, const struct node_group *group)
+static bool is_stale(const struct inquiry *inquiry,
+                     const struct node_group *group)
 {
-    int64_t most = judge_setting(judge, SETTING_MAX_PLAN_AGE_MINUTES);
+    int64_t most = inquiry_setting(inquiry, SETTING_MAX_PLAN_AGE_MINUTES);
 
     return group_live(group) == NULL &&
-           (judge->plan->unrefreshed ||
-            age_seconds(judge->plan, judge->now) > most * 60);
+           (inquiry->plan->unrefreshed ||
+            age_seconds(inquiry->plan, inquiry->now) > most * 60);
 }
 
-static void check_stale(struct judge *judge, struct node_group *group)
+static void check_stale(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (group->prediction.resends_desired && is_stale(judge, group))
-        report_group(judge, group);
+    if (group->prediction.resends_desired && is_stale(inquiry, group))
+        find_in_group(inquiry, group);
 }
 
 static void say_age(struct buffer *out, int64_t seconds)
@@ -37,15 +37,13 @@ static void say_age(struct buffer *out, int64_t seconds)
 
 static void describe_stale(struct advice *advice)
 {
-    const struct judgement *judgement = advice->judgement;
-
     say(&advice->message, "The new bounds also set the group to the %s ",
         NODES(advice, advice->group->after.sizes.desired));
-    if (judgement->plan->unrefreshed) {
+    if (advice->plan->unrefreshed) {
         say(&advice->message, "in Pulumi's state, which was not refreshed");
     } else {
         say(&advice->message, "that it had ");
-        say_age(&advice->message, age_seconds(judgement->plan, judgement->now));
+        say_age(&advice->message, age_seconds(advice->plan, advice->now));
         say(&advice->message, " ago");
     }
     say(&advice->message, ". Any that were added since will be removed.");
@@ -71,10 +69,10 @@ const struct rule rule_stale_plan = {
     .describe = describe_stale,
 };
 
-static void check_roll(struct judge *judge, struct node_group *group)
+static void check_roll(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (group->rolls && group->prediction.resizes)
-        report_group(judge, group);
+    if (group_effect(group, EFFECT_ROLLED) != NULL && group->prediction.resizes)
+        find_in_group(inquiry, group);
 }
 
 static void describe_roll(struct advice *advice)
@@ -99,11 +97,11 @@ const struct rule rule_resize_after_roll = {
     .describe = describe_roll,
 };
 
-static void check_resent(struct judge *judge, struct node_group *group)
+static void check_resent(struct inquiry *inquiry,
+                         const struct node_group *group)
 {
-    if (group->prediction.resends_desired && !group->live_reported &&
-        !group->prediction.undecided)
-        report_group(judge, group)->routine = is_stale(judge, group);
+    if (group->prediction.resends_desired && !group->prediction.undecided)
+        find_in_group(inquiry, group)->routine = is_stale(inquiry, group);
 }
 
 static void describe_resent(struct advice *advice)

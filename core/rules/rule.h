@@ -4,12 +4,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "core/rules/severity.h"
 
 struct advice;
 struct cluster;
-struct judge;
+struct inquiry;
 struct node_group;
 
 struct rule {
@@ -18,19 +19,34 @@ struct rule {
     const char *summary; /* One line. */
     const char *manual;  /* Paragraphs, one a line. */
 
-    bool is_fixed;         /* No policy may lower or waive it. */
-    bool can_acknowledge;  /* With a nodebounds_allow block. */
-    bool judges_any_group; /* Also a refused one, or a plain scaling group. */
+    bool is_fixed;        /* No policy may lower or waive it. */
+    bool can_acknowledge; /* With a nodebounds_allow block. */
+    bool judges_untagged; /* Also a scaling group without Kubernetes tags. */
 
-    /* Any of these. A cluster with a refused group is not offered. */
-    void (*check_plan)(struct judge *judge);
-    void (*check_cluster)(struct judge *judge, struct cluster *cluster);
-    void (*check_group)(struct judge *judge, struct node_group *group);
+    /*
+     * One event gives one finding. A finding stands for these later rules, on
+     * its group or cluster and on the groups that it mentions. A rejection
+     * needs no list: while it fails the plan, it stands for all but its like.
+     */
+    const char *const *stands_for;
+    bool is_rejection;
+
+    /* Any of these. */
+    void (*check_plan)(struct inquiry *inquiry);
+    void (*check_cluster)(struct inquiry *inquiry,
+                          const struct cluster *cluster);
+    void (*check_group)(struct inquiry *inquiry,
+                        const struct node_group *group);
 
     void (*describe)(struct advice *advice);
 };
 
-#define MAX_RULES 48
+#define RULE_IDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* A bit for each rule, by rule_index(). */
+typedef uint64_t rule_set;
+
+#define MAX_RULES 64
 
 /* Rules run, and are listed, in this order. */
 extern const struct rule *const all_rules[];

@@ -19,7 +19,7 @@ static inline void say_rejection(struct advice *advice)
 {
     const struct node_group *group = advice->group;
 
-    if (group->action == ACTION_REPLACE && !group->creates_first)
+    if (group->change.action == ACTION_REPLACE && !group->change.creates_first)
         say(&advice->message,
             "The group will be destroyed, and %s will then reject its "
             "replacement: ",
@@ -28,7 +28,7 @@ static inline void say_rejection(struct advice *advice)
         say(&advice->message,
             "%s will reject this %s partway through the apply: ",
             group->kind->service,
-            group->action == ACTION_UPDATE ? "update" : "new group");
+            group->change.action == ACTION_UPDATE ? "update" : "new group");
 }
 
 #endif

@@ -5,11 +5,12 @@
 #include <assert.h>
 #include <jansson.h>
 
+#include "core/inputs/reader.h"
 #include "core/json/bytes.h"
 #include "core/json/picker.h"
-#include "core/plan/reader.h"
-#include "core/policy/settings.h"
+#include "core/predict/predict.h"
 #include "core/report/report.h"
+#include "core/rules/settings.h"
 
 #define SOME_TIME 1800000000
 
@@ -80,6 +81,7 @@ static void write_reports(struct plan *plan, struct buffer *out)
     struct judgement judgement;
 
     settings_init_defaults(&settings);
+    predict_plan(plan);
     judge_plan(&judgement, plan, &settings, SOME_TIME);
     for (int format = REPORT_TEXT; format <= REPORT_MARKDOWN; format++) {
         struct report_style style = { .format = (enum report_format)format,

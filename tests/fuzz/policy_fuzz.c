@@ -1,7 +1,7 @@
 /* A policy is refused with a message, or gives settings that are in range. */
 #include <assert.h>
 
-#include "core/policy/policy.h"
+#include "core/judge/policy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len);
 

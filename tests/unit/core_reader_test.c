@@ -1,11 +1,12 @@
 /* A real plan gives the same report wherever it is split. */
-#include "core/plan/reader.h"
+#include "core/inputs/reader.h"
 
 #include <zlib.h>
 
 #include "base/file.h"
-#include "core/policy/settings.h"
+#include "core/predict/predict.h"
 #include "core/report/report.h"
+#include "core/rules/settings.h"
 #include "tests/unit/rows.h"
 
 #define SOME_TIME 1800000000
@@ -78,6 +79,7 @@ static char *report_on(const struct buffer *bytes, size_t split)
     assert_true(plan_reader_finish(reader, &err));
     plan_reader_free(reader);
     settings_init_defaults(&settings);
+    predict_plan(&plan);
     judge_plan(&judgement, &plan, &settings, SOME_TIME);
 
     struct report_writer *writer = report_writer_new(

@@ -1,7 +1,7 @@
 /* The small parsers of the core: numbers, patterns and instance types. */
 #include "core/kinds/kind.h"
-#include "core/policy/pattern.h"
 #include "core/rules/capacity.h"
+#include "core/rules/pattern.h"
 #include "tests/unit/rows.h"
 
 static struct number_row {
@@ -51,6 +51,8 @@ static void test_pattern(void **state)
 
     assert_int_equal(pattern_matches(row->pattern, row->text), row->matches);
 }
+
+extern const struct kind kind_eks, kind_asg, kind_aks, kind_gke;
 
 static struct ratio_row {
     const char *from, *to;

@@ -1,0 +1,272 @@
+/* Turns one resource's entry into the model, for any tool. */
+#include "base/text.h"
+#include "core/inputs/intake.h"
+
+bool intake_read_side(struct reading *reading, const struct entry *entry,
+                      struct field side, struct error *err)
+{
+    reading->count = 0;
+    reading->cluster = (struct cluster_state){ 0 };
+    reading->attachment = (struct attachment_state){ 0 };
+    if (side.value == NULL)
+        return true;
+    entry->known->type->read(reading, side);
+    return reading->bad_size == NULL ||
+           error_set(err, ERROR_MALFORMED,
+                     "%s of %.400s is not a whole number from 0 to %d",
+                     reading->bad_size, entry->address, INT32_MAX);
+}
+
+static const char *roll_cause(const struct entry *entry)
+{
+    const char *const *path = entry->known->type->layout->roll_paths;
+
+    for (; path != NULL && *path != NULL; path++) {
+        struct field planned = field_get(entry->after, *path);
+        const char *text = value_text(planned.value);
+
+        if (field_is_unknown(planned) ||
+            (text != NULL &&
+             !text_equal(text, field_text(entry->last_sent, *path))))
+            return *path;
+    }
+    return NULL;
+}
+
+/* A group that is listed inside its cluster is addressed by its name there. */
+struct table_entry *intake_address(struct intake *intake,
+                                   const struct entry *entry,
+                                   const char *address,
+                                   const struct group_state *state)
+{
+    const char *block = entry->known->type->layout->inline_block;
+    struct buffer *text = &intake->text;
+
+    if (block == NULL)
+        return table_put(&intake->plan->addresses, address, strlen(address));
+    buffer_truncate(text, 0);
+    buffer_printf(text, "%s.%s", address, block);
+    if (state->name != NULL && !state->secret_names)
+        buffer_printf(text, "[\"%s\"]", state->name);
+    return table_put(&intake->plan->addresses, text->bytes, text->len);
+}
+
+/* The entry's change, with strings that outlive it. */
+static struct change keep_change(struct intake *intake,
+                                 const struct entry *entry, const char *address)
+{
+    struct change change = entry->change;
+
+    change.previous_address = address;
+    change.provider = plan_intern(intake->plan, change.provider);
+    return change;
+}
+
+static bool is_same_pool(const struct group_state *a,
+                         const struct group_state *b)
+{
+    return !sizes_change(&a->sizes, &b->sizes) &&
+           a->autoscaled == b->autoscaled && a->traits == b->traits &&
+           a->zones == b->zones;
+}
+
+/* A group's own action, where its resource is a whole cluster. */
+static void narrow_action(struct node_group *group)
+{
+    struct change *change = &group->change;
+
+    if (change->action == ACTION_REPLACE && !group->after.exists) {
+        change->action = change->keeps_old ? ACTION_FORGET : ACTION_DELETE;
+        change->keeps_old = false;
+    } else if (change->action == ACTION_UPDATE && !group->after.exists) {
+        group->after = group->before;
+    }
+    if (change->action == ACTION_UPDATE && group->type->role == ROLE_CLUSTER &&
+        is_same_pool(&group->before, &group->after))
+        change->action = ACTION_NONE;
+    if (!group->before.exists &&
+        (change->action == ACTION_UPDATE || change->action == ACTION_REPLACE))
+        change->action = ACTION_CREATE;
+}
+
+static void add_group(struct intake *intake, const struct entry *entry,
+                      const struct group_state *before,
+                      const struct group_state *after)
+{
+    struct plan *plan = intake->plan;
+    const struct group_state *named = before != NULL ? before : after;
+    const char *moved_from = entry->change.previous_address;
+    struct table_entry *address =
+        intake_address(intake, entry, entry->address, named);
+    struct node_group *group = arena_zeroed(&plan->arena, sizeof *group);
+
+    group->kind = entry->known->kind;
+    group->type = entry->known->type;
+    group->address = address->key;
+    group->change =
+        keep_change(intake, entry,
+                    moved_from != NULL
+                        ? intake_address(intake, entry, moved_from, named)->key
+                        : address->key);
+    if (before != NULL)
+        group->before = *before;
+    if (after != NULL)
+        group->after = *after;
+    if (entry->change.omitted) {
+        list_add(&intake->held_groups, group);
+        return;
+    }
+    if (entry->change.action == ACTION_UPDATE)
+        group->rolled_by = roll_cause(entry);
+    narrow_action(group);
+    if (plan->keeps_arns)
+        group->arn = plan_copy(plan, field_text(entry->before, "arn"));
+    if (address->value == NULL || !group->change.deposed)
+        address->value = group;
+    list_add(&plan->groups, group);
+}
+
+/* Inline groups are paired by name, and those without one by position. */
+static void add_inline_groups(struct intake *intake, const struct entry *entry)
+{
+    struct reading *before = &intake->before;
+    struct table old = { 0 };
+
+    for (size_t i = 0; i < before->count; i++) {
+        struct group_state *state = &before->states[i];
+
+        table_put(&old, &state->name, sizeof state->name)->value = state;
+    }
+    for (size_t i = 0; i < intake->after.count; i++) {
+        const struct group_state *after = &intake->after.states[i];
+        struct group_state *match =
+            after->name == NULL && i < before->count
+                ? &before->states[i]
+                : table_get(&old, &after->name, sizeof after->name);
+        bool is_free = match != NULL && match->exists;
+
+        add_group(intake, entry, is_free ? match : NULL, after);
+        if (is_free)
+            match->exists = false;
+    }
+    for (size_t i = 0; i < before->count; i++) {
+        if (before->states[i].exists)
+            add_group(intake, entry, &before->states[i], NULL);
+    }
+    table_free(&old);
+}
+
+static void add_groups(struct intake *intake, const struct entry *entry)
+{
+    const struct reading *before = &intake->before;
+    const struct reading *after = &intake->after;
+
+    if (before->count + after->count == 0)
+        return;
+    if (entry->known->type->layout->inline_block != NULL)
+        add_inline_groups(intake, entry);
+    else
+        add_group(intake, entry, before->count > 0 ? before->states : NULL,
+                  after->count > 0 ? after->states : NULL);
+}
+
+/* Notes that the plan lists this resource, which then is not an omitted one. */
+static const char *keep_address(struct intake *intake,
+                                const struct entry *entry)
+{
+    struct table_entry *listed =
+        table_put(&intake->listed, entry->address, strlen(entry->address));
+
+    if (!entry->change.omitted)
+        listed->value = intake;
+    return plan_copy(intake->plan, entry->address);
+}
+
+static void add_cluster(struct intake *intake, const struct entry *entry)
+{
+    struct plan *plan = intake->plan;
+    struct cluster_resource *added = arena_alloc(&plan->arena, sizeof *added);
+    const char *address = keep_address(intake, entry);
+
+    *added = (struct cluster_resource){
+        .kind = entry->known->kind,
+        .address = address,
+        .change = keep_change(intake, entry, address),
+        .before = intake->before.cluster,
+        .after = intake->after.cluster,
+    };
+    list_add(entry->change.omitted ? &intake->held_clusters
+                                   : &plan->cluster_resources,
+             added);
+}
+
+static void add_attachment(struct intake *intake, const struct entry *entry)
+{
+    struct plan *plan = intake->plan;
+    struct attachment *added = arena_alloc(&plan->arena, sizeof *added);
+    const char *address = keep_address(intake, entry);
+
+    *added = (struct attachment){
+        .type = entry->known->type->attachment,
+        .address = address,
+        .change = keep_change(intake, entry, address),
+        .before = intake->before.attachment,
+        .after = intake->after.attachment,
+    };
+    list_add(entry->change.omitted ? &intake->held_attachments
+                                   : &plan->attachments,
+             added);
+}
+
+static bool is_listed(const struct intake *intake, const char *address)
+{
+    size_t len = strlen(address);
+
+    return table_get(&intake->plan->addresses, address, len) != NULL ||
+           table_get(&intake->listed, address, len) != NULL;
+}
+
+bool intake_add_entry(struct intake *intake, const struct entry *entry,
+                      struct error *err)
+{
+    struct reading *before = &intake->before;
+    struct reading *after = &intake->after;
+
+    if (entry->change.omitted && is_listed(intake, entry->address))
+        return true;
+    after->creates =
+        change_creates(&entry->change) || entry->before.value == NULL;
+    if (!intake_read_side(before, entry, entry->before, err) ||
+        !intake_read_side(after, entry, entry->after, err))
+        return false;
+    add_groups(intake, entry);
+    if (before->cluster.exists || after->cluster.exists)
+        add_cluster(intake, entry);
+    if (before->attachment.exists || after->attachment.exists)
+        add_attachment(intake, entry);
+    return intake_check_limits(intake, err);
+}
+
+void intake_add_omitted(struct intake *intake)
+{
+    struct plan *plan = intake->plan;
+
+    for (size_t i = 0; i < intake->held_groups.count; i++) {
+        struct node_group *group = intake->held_groups.items[i];
+
+        if (!is_listed(intake, group->address))
+            list_add(&plan->groups, group);
+    }
+    for (size_t i = 0; i < intake->held_clusters.count; i++) {
+        struct cluster_resource *cluster = intake->held_clusters.items[i];
+
+        if (!is_listed(intake, cluster->address))
+            list_add(&plan->cluster_resources, cluster);
+    }
+    for (size_t i = 0; i < intake->held_attachments.count; i++) {
+        struct attachment *attachment = intake->held_attachments.items[i];
+
+        if (!is_listed(intake, attachment->address))
+            list_add(&plan->attachments, attachment);
+    }
+}

@@ -1,0 +1,434 @@
+/*
+ * Reads the output of `pulumi preview --json`. One resource may have several
+ * steps, such as a refresh and then an update: the last one is judged.
+ */
+#include <ctype.h>
+
+#include "base/text.h"
+#include "core/inputs/pulumi/pulumi.h"
+#include "core/model/limits.h"
+
+#define UNKNOWN_PLACEHOLDER "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+#define SECRET_PLACEHOLDER "[secret]"
+#define STACK_TYPE "pulumi:pulumi:Stack"
+
+/* Every event of Pulumi's has it. */
+#define EVENT_KEY "sequence"
+
+static const struct known_type stack, other_resource;
+
+struct notes {
+    bool has_steps, has_error_diagnostic, has_refresh_step;
+};
+
+static struct notes *notes_of(struct intake *intake)
+{
+    return intake_notes(intake, &input_pulumi);
+}
+
+struct step {
+    const struct value *value;
+    const char *op;
+    struct field old_inputs, old_outputs, new_inputs, new_outputs;
+};
+
+/* urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME */
+static const void *sift_urn(const char *urn)
+{
+    const char *project = strstr(urn, "::");
+    const char *type = project != NULL ? strstr(project + 2, "::") : NULL;
+    const char *end = type != NULL ? strstr(type + 2, "::") : NULL;
+
+    if (!text_starts_with(urn, "urn:pulumi:") || end == NULL)
+        return NULL;
+    type += 2;
+    for (const char *each = type; each < end; each++) {
+        if (*each == '$')
+            type = each + 1;
+    }
+    if (text_starts_with(type, STACK_TYPE "::"))
+        return &stack;
+
+    const struct known_type *known =
+        kind_of_pulumi_type(type, (size_t)(end - type));
+    return known != NULL ? known : &other_resource;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the scanner limits the depth. */
+static void replace_placeholders(struct value *value)
+{
+    if (text_equal(value_text(value), UNKNOWN_PLACEHOLDER))
+        value->type = VALUE_UNKNOWN;
+    else if (text_equal(value_text(value), SECRET_PLACEHOLDER))
+        value->type = VALUE_SECRET;
+    for (struct value *each = value_first(value); each; each = each->next)
+        replace_placeholders(each);
+}
+
+static struct field properties(const struct value *step, const char *path)
+{
+    struct value *value = value_get(step, path);
+
+    replace_placeholders(value);
+    return (struct field){ .value = value_is_set(value) ? value : NULL };
+}
+
+/* Whether a Pulumi property path names our `path`, or something above it. */
+static bool path_covers(const char *theirs, const char *path)
+{
+    for (; theirs != NULL && *theirs != '\0' && *theirs != '*'; theirs++) {
+        if (!isalpha((unsigned char)*theirs))
+            continue;
+        path += strspn(path, "._");
+        if (tolower((unsigned char)*theirs) != *path++)
+            return false;
+    }
+    return theirs != NULL && (*theirs == '*' || *path == '\0' || *path == '.');
+}
+
+static bool any_covers(const struct value *paths, const char *path)
+{
+    for (const struct value *each = value_first(paths); each != NULL;
+         each = each->next) {
+        if (path_covers(each->key != NULL ? each->key : value_text(each), path))
+            return true;
+    }
+    return false;
+}
+
+static struct sizes sizes_of(struct intake *intake, const struct entry *entry,
+                             struct field side)
+{
+    struct reading reading = { .plan = intake->plan };
+
+    return reading_sizes(&reading, side,
+                         entry->known->type->layout->size_paths);
+}
+
+/* An ignored input keeps its old value, but the state's is what gets sent. */
+static void keep_ignored_sizes(struct node_group *group,
+                               const struct step *step,
+                               const struct sizes *old_inputs)
+{
+    const struct value *ignored =
+        value_get(step->value, "newState.ignoreChanges");
+    const struct value *changed = value_get(step->value, "detailedDiff");
+
+    if (value_first(changed) == NULL)
+        changed = value_get(step->value, "diffReasons");
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        const char *path = group->type->layout->size_paths[slot];
+        struct size *read = &group->before.sizes.of[slot];
+        struct size *planned = &group->after.sizes.of[slot];
+        bool is_left_out =
+            value_first(changed) != NULL && !any_covers(changed, path) &&
+            (planned->secret || !size_changes(old_inputs->of[slot], *planned));
+
+        if (planned->state != SIZE_ABSENT && !is_left_out &&
+            !any_covers(ignored, path))
+            continue;
+        /* An unknown size would count as a change. */
+        if (read->state == SIZE_UNKNOWN)
+            read->state = SIZE_ABSENT;
+        *planned = *read;
+    }
+}
+
+static bool changes_inputs(const struct step *step)
+{
+    const struct value *each =
+        value_first(value_get(step->value, "detailedDiff"));
+
+    while (each != NULL && !value_is(value_get(each, "inputDiff"), VALUE_TRUE))
+        each = each->next;
+    return each != NULL;
+}
+
+/*
+ * A refresh that finds drift is printed as an update. Only it has new outputs,
+ * and they are what the cloud holds rather than a wish.
+ */
+static bool is_refresh(struct intake *intake, const struct entry *entry,
+                       const struct step *step)
+{
+    if (strcmp(step->op, "update") != 0 ||
+        value_first(step->new_outputs.value) == NULL ||
+        entry->known->type->layout == NULL || changes_inputs(step))
+        return strcmp(step->op, "refresh") == 0;
+
+    struct sizes found = sizes_of(intake, entry, step->new_outputs);
+    struct sizes stored = sizes_of(intake, entry, step->old_outputs);
+    struct sizes inputs = sizes_of(intake, entry, step->new_inputs);
+    struct sizes old_inputs = sizes_of(intake, entry, step->old_inputs);
+
+    return faults_of_sizes(&found) == 0 &&
+           (!sizes_change(&inputs, &found) ||
+            (!sizes_change(&old_inputs, &inputs) &&
+             sizes_change(&stored, &found)));
+}
+
+static const struct operation {
+    const char *op;
+    enum action action;
+} operations[] = {
+    { "same", ACTION_NONE },
+    { "refresh", ACTION_NONE },
+    { "import", ACTION_NONE },
+    { "import-replacement", ACTION_NONE },
+    { "create", ACTION_CREATE },
+    { "replace", ACTION_REPLACE },
+    { "create-replacement", ACTION_REPLACE },
+    { "delete", ACTION_DELETE },
+    { "delete-replaced", ACTION_DELETE },
+};
+
+static enum action action_of(const char *op)
+{
+    for (size_t i = 0; i < ARRAY_LEN(operations); i++) {
+        if (strcmp(op, operations[i].op) == 0)
+            return operations[i].action;
+    }
+    return ACTION_UPDATE;
+}
+
+static bool has_flag(const struct step *step, const char *path)
+{
+    return value_is(value_get(step->value, path), VALUE_TRUE);
+}
+
+static struct field first_with_values(struct field a, struct field b)
+{
+    return value_first(a.value) != NULL || b.value == NULL ? a : b;
+}
+
+static void read_step(const struct step *step, bool refreshes,
+                      struct entry *entry)
+{
+    struct change *change = &entry->change;
+    bool retains = has_flag(step, "oldState.retainOnDelete");
+
+    change->action = (uint8_t)(refreshes ? ACTION_NONE : action_of(step->op));
+    change->imported = text_starts_with(step->op, "import");
+    change->provider = value_text(value_get(step->value, "provider"));
+    entry->before = first_with_values(step->old_outputs, step->old_inputs);
+    entry->after = step->new_inputs;
+    if (change->action == ACTION_NONE) {
+        if (strcmp(step->op, "same") != 0)
+            entry->before = first_with_values(step->new_outputs, entry->before);
+        entry->before = first_with_values(entry->before, step->new_inputs);
+        entry->after = entry->before;
+    } else if (change->action == ACTION_CREATE) {
+        entry->before.value = NULL;
+    } else if (change->action == ACTION_DELETE) {
+        entry->after.value = NULL;
+        change->deposed = strcmp(step->op, "delete-replaced") == 0 ||
+                          has_flag(step, "oldState.delete");
+        if (retains)
+            change->action = ACTION_FORGET;
+    } else if (change->action == ACTION_REPLACE) {
+        change->keeps_old = retains;
+    }
+    entry->last_sent = step->old_inputs;
+}
+
+/* By default Pulumi creates first, unless the name has to be free. */
+static bool creates_first(const struct node_group *group,
+                          const struct step *step)
+{
+    return group->change.keeps_old || has_flag(step, "oldState.delete") ||
+           (!has_flag(step, "oldState.pendingReplacement") &&
+            group->before.name != group->after.name);
+}
+
+/* Puts the newest group, which the plan's list ends with, in `earlier`. */
+static void merge_steps(struct intake *intake, struct node_group *earlier,
+                        struct node_group *group)
+{
+    struct plan *plan = intake->plan;
+    bool was_half =
+        earlier->change.deposed && group->change.action == ACTION_REPLACE;
+
+    if (earlier->change.action == ACTION_REPLACE) {
+        group = earlier;
+    } else if (was_half) {
+        group->change.creates_first = false;
+    } else if (earlier->change.deposed || group->change.deposed) {
+        /* A refresh comes before the first half of a replacement, too. */
+        if (earlier->change.deposed ||
+            earlier->after.name != group->before.name)
+            return;
+        group->stored = earlier->stored;
+    } else {
+        notes_of(intake)->has_refresh_step = true;
+        group->change.imported = earlier->change.imported;
+        group->stored = earlier->stored;
+    }
+    *earlier = *group;
+    plan->groups.count--;
+    table_put(&plan->addresses, earlier->address, strlen(earlier->address))
+        ->value = earlier;
+}
+
+static bool add_step(struct intake *intake, const struct step *step,
+                     struct entry *entry, struct error *err)
+{
+    struct plan *plan = intake->plan;
+    const char *urn = entry->address;
+    struct node_group *earlier = table_get(&plan->addresses, urn, strlen(urn));
+    bool refreshes = is_refresh(intake, entry, step);
+    size_t index = plan->groups.count;
+
+    notes_of(intake)->has_refresh_step |= refreshes;
+    read_step(step, refreshes, entry);
+    if (entry->known->type->layout != NULL && entry->after.value == NULL &&
+        (entry->before.value == NULL || change_creates(&entry->change) ||
+         entry->change.action == ACTION_UPDATE) &&
+        entry->change.action != ACTION_NONE)
+        return error_set(err, ERROR_MALFORMED,
+                         "the step for %.400s has no inputs", urn);
+    if (!intake_add_entry(intake, entry, err))
+        return false;
+    if (index == plan->groups.count)
+        return true;
+
+    struct node_group *group = plan_group(plan, index);
+    /* An input is unknown only if the program sets it. */
+    group->code[SLOT_DESIRED].origin = ORIGIN_OPAQUE;
+    group->stored = sizes_of(intake, entry, step->old_inputs);
+    if (group->change.action == ACTION_UPDATE)
+        keep_ignored_sizes(group, step, &group->stored);
+    if (group->change.action == ACTION_REPLACE)
+        group->change.creates_first =
+            creates_first(group, step) ||
+            strcmp(step->op, "create-replacement") == 0;
+    if (earlier != NULL)
+        merge_steps(intake, earlier, group);
+    return true;
+}
+
+static void note_step(struct intake *intake)
+{
+    intake->input = &input_pulumi;
+    notes_of(intake)->has_steps = true;
+}
+
+static bool take_step(void *context, const struct pick *pick, struct error *err)
+{
+    struct intake *intake = context;
+    const struct value *urn = value_get(pick->value, "urn");
+    const char *op = value_text(value_get(pick->value, "op"));
+
+    if (pick->tag == NULL && pick->repeated_key == NULL)
+        return true;
+    if (pick->repeated_key == NULL && op != NULL &&
+        (pick->tag == &stack || pick->tag == &other_resource)) {
+        note_step(intake);
+        notes_of(intake)->has_refresh_step |= strcmp(op, "refresh") == 0;
+        intake->plan->destroys |= pick->tag == &stack && !strcmp(op, "delete");
+        return true;
+    }
+    if (!intake_check_pick(pick, "a step", err))
+        return false;
+    if (op == NULL || urn->clipped)
+        return error_set(err, ERROR_MALFORMED,
+                         "a step has no op, or a URN over 64 KiB");
+    note_step(intake);
+    /* These concern resources that the stack reads but does not own. */
+    if (text_starts_with(op, "read") || text_starts_with(op, "discard") ||
+        strcmp(op, "remove-pending-replace") == 0)
+        return true;
+
+    struct step step = {
+        .value = pick->value,
+        .op = op,
+        .old_inputs = properties(pick->value, "oldState.inputs"),
+        .old_outputs = properties(pick->value, "oldState.outputs"),
+        .new_inputs = properties(pick->value, "newState.inputs"),
+        .new_outputs = properties(pick->value, "newState.outputs"),
+    };
+    struct entry entry = { .known = pick->tag, .address = urn->text };
+    return add_step(intake, &step, &entry, err);
+}
+
+static bool take_diagnostic(void *context, const struct pick *pick,
+                            struct error *err)
+{
+    struct intake *intake = context;
+
+    if (text_equal(value_text(value_get(pick->value, "severity")), "error")) {
+        notes_of(intake)->has_error_diagnostic = true;
+        plan_add_problem(intake->plan,
+                         value_text(value_get(pick->value, "message")));
+    }
+    return intake_check_pick(pick, "a diagnostic", err);
+}
+
+static void add_shapes(struct arena *arena, struct shape *root)
+{
+    struct shape *attributes = shape_new(arena);
+    struct shape *state = shape_new(arena);
+    struct shape *step = shape_add(arena, root, "steps.[]");
+    struct shape *diagnostic = shape_add(arena, root, "diagnostics.[]");
+
+    intake_add_fields(arena, attributes, shape_add_camel_case);
+    shape_link(arena, state, "inputs", attributes);
+    shape_link(arena, state, "outputs", attributes);
+    shape_add(arena, state, "ignoreChanges");
+    shape_add(arena, state, "delete")->hollow = true;
+    shape_add(arena, state, "pendingReplacement")->hollow = true;
+    shape_add(arena, state, "retainOnDelete")->hollow = true;
+
+    step->take = take_step;
+    step->max_bytes = PLAN_MAX_ENTRY_BYTES;
+    shape_add_essential(arena, step, "urn")->sift = sift_urn;
+    shape_add_essential(arena, step, "op")->hollow = true;
+    shape_add(arena, step, "provider")->hollow = true;
+    shape_add(arena, step, "detailedDiff.*.inputDiff")->hollow = true;
+    shape_add(arena, step, "diffReasons");
+    shape_link(arena, step, "oldState", state);
+    shape_link(arena, step, "newState", state);
+
+    diagnostic->take = take_diagnostic;
+    diagnostic->max_bytes = PLAN_MAX_ENTRY_BYTES;
+    shape_add(arena, diagnostic, "severity")->hollow = true;
+    shape_add(arena, diagnostic, "message")->hollow = true;
+    shape_add(arena, root, "changeSummary")->hollow = true;
+    shape_add(arena, root, EVENT_KEY)->hollow = true;
+}
+
+static bool recognises(struct intake *intake, const struct value *root)
+{
+    return intake->input == &input_pulumi ||
+           (value_get(root, "format_version") == NULL &&
+            (notes_of(intake)->has_error_diagnostic ||
+             value_get(root, EVENT_KEY) != NULL ||
+             value_get(root, "steps") != NULL ||
+             value_get(root, "changeSummary") != NULL));
+}
+
+static bool finish(struct intake *intake, const struct value *root,
+                   struct error *err)
+{
+    const struct notes *notes = notes_of(intake);
+
+    if (!notes->has_steps && !notes->has_error_diagnostic)
+        return error_set(
+            err, ERROR_NOT_A_PLAN,
+            value_get(root, EVENT_KEY) != NULL
+                ? "this is a Pulumi event stream, as from `up --json` or "
+                  "under PULUMI_ENABLE_STREAMING_JSON_PREVIEW"
+                : "this has no Pulumi steps");
+    intake->plan->errored = notes->has_error_diagnostic;
+    intake->plan->unrefreshed = !notes->has_refresh_step;
+    return true;
+}
+
+const struct input input_pulumi = {
+    .tool = &tool_pulumi,
+    .remedy =
+        "Make a preview with: pulumi preview --refresh --show-sames --json",
+    .add_shapes = add_shapes,
+    .recognises = recognises,
+    .finish = finish,
+    .notes_bytes = sizeof(struct notes),
+};

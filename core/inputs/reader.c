@@ -1,0 +1,160 @@
+#include "core/inputs/reader.h"
+
+#include <pthread.h>
+
+#include "core/inputs/intake.h"
+#include "core/json/decoder.h"
+#include "core/json/document.h"
+#include "core/model/limits.h"
+
+/* Each row names a `const struct input input_NAME`. The first is the usual. */
+#define INPUTS(ROW) ROW(terraform) ROW(pulumi)
+
+#define DECLARE(name) extern const struct input input_##name;
+#define LIST(name) &input_##name,
+
+INPUTS(DECLARE)
+
+static const struct input *const inputs[] = { INPUTS(LIST) };
+
+_Static_assert(ARRAY_LEN(inputs) <= MAX_INPUTS, "raise MAX_INPUTS");
+
+struct plan_reader {
+    struct intake intake;
+    struct decoder *decoder;
+    struct document document;
+};
+
+/* What people send by mistake, each told by a key that no plan has. */
+static const struct impostor {
+    const char *key;
+    const char *is;
+} impostors[] = {
+    { "@level", "this is the log of `plan -json`, not the plan" },
+    { "encrypted_data", "this is encrypted; `tofu show -json` decrypts it" },
+    { "payload_version", "this is a run task notice, which belongs at "
+                         "/v1/run-task" },
+    { "plan_format_version", "this is the redacted form of a plan" },
+    { "lineage", "this is a state file" },
+    { "values", "this is the state, as `show -json` prints it when it is "
+                "given no plan file" },
+};
+
+static bool recognise(struct intake *intake, const struct value *root,
+                      struct error *err)
+{
+    const struct input *found = NULL;
+
+    for (size_t i = 0; i < ARRAY_LEN(inputs); i++) {
+        const struct tool *tool = inputs[i]->tool;
+
+        if (!inputs[i]->recognises(intake, root))
+            continue;
+        if (found != NULL)
+            return error_set(
+                err, ERROR_MALFORMED, "this is both a %s %s and a %s %s",
+                found->tool->name, found->tool->plan, tool->name, tool->plan);
+        found = inputs[i];
+    }
+    if (found == NULL)
+        return error_set(err, ERROR_NOT_A_PLAN,
+                         "this JSON has no format_version, so it is not a "
+                         "Terraform plan");
+    intake->input = found;
+    intake->plan->tool = found->tool;
+    return true;
+}
+
+static bool take_root(void *context, const struct pick *pick, struct error *err)
+{
+    struct intake *intake = context;
+
+    if (!intake_check_pick(pick, "the plan", err))
+        return false;
+    if (recognise(intake, pick->value, err) &&
+        intake->input->finish(intake, pick->value, err))
+        return true;
+    for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
+        if (err->code == ERROR_NOT_A_PLAN &&
+            value_get(pick->value, impostors[i].key) != NULL)
+            return error_set(err, ERROR_NOT_A_PLAN, "%s", impostors[i].is);
+    }
+    return false;
+}
+
+static struct arena shapes;
+static struct shape *root_shape;
+static pthread_once_t shaped = PTHREAD_ONCE_INIT;
+
+static void make_shapes(void)
+{
+    root_shape = shape_new(&shapes);
+    root_shape->take = take_root;
+    root_shape->max_bytes = PLAN_MAX_ENTRY_BYTES;
+    for (size_t i = 0; i < ARRAY_LEN(impostors); i++)
+        shape_add(&shapes, root_shape, impostors[i].key)->hollow = true;
+    for (size_t i = 0; i < ARRAY_LEN(inputs); i++)
+        inputs[i]->add_shapes(&shapes, root_shape);
+}
+
+/* The likely fault is in how the file was made, unless it is just too large. */
+static bool add_advice(const struct plan_reader *reader, struct error *err)
+{
+    const struct input *input = reader->intake.input;
+    struct error cause = *err;
+
+    if (cause.code == ERROR_TOO_LARGE || cause.code == ERROR_TOO_DEEP)
+        return false;
+    return error_set(err, cause.code, "%s. %s", cause.message,
+                     (input != NULL ? input : inputs[0])->remedy);
+}
+
+static bool feed_document(void *document, const char *bytes, size_t len,
+                          struct error *err)
+{
+    return document_feed(document, bytes, len, err);
+}
+
+struct plan_reader *plan_reader_new(struct plan *plan)
+{
+    struct plan_reader *reader = xcalloc(1, sizeof *reader);
+
+    pthread_once(&shaped, make_shapes);
+    intake_init(&reader->intake, plan);
+    reader->document.picker = picker_new(root_shape, &reader->intake);
+    reader->decoder =
+        decoder_new(PLAN_MAX_BYTES, feed_document, &reader->document);
+    return reader;
+}
+
+void plan_reader_free(struct plan_reader *reader)
+{
+    if (reader == NULL)
+        return;
+    decoder_free(reader->decoder);
+    picker_free(reader->document.picker);
+    intake_free(&reader->intake);
+    free(reader);
+}
+
+bool plan_reader_feed(struct plan_reader *reader, const char *bytes, size_t len,
+                      struct error *err)
+{
+    return decoder_feed(reader->decoder, bytes, len, err) ||
+           add_advice(reader, err);
+}
+
+bool plan_reader_finish(struct plan_reader *reader, struct error *err)
+{
+    if (!decoder_finish(reader->decoder, err) ||
+        !document_finish(&reader->document, err))
+        return add_advice(reader, err);
+    intake_add_omitted(&reader->intake);
+    return intake_check_limits(&reader->intake, err);
+}
+
+size_t plan_reader_kept_bytes(const struct plan_reader *reader)
+{
+    return intake_kept_bytes(&reader->intake) +
+           picker_held_bytes(reader->document.picker);
+}

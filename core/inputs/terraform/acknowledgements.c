@@ -1,0 +1,87 @@
+/* Reads the entries of `terraform_data` resources named nodebounds_allow*. */
+#include "base/text.h"
+#include "core/inputs/terraform/terraform.h"
+#include "core/model/limits.h"
+
+/* Interned, so that its bytes can be a table's key. */
+struct wording {
+    const char *rule, *address, *reason;
+};
+
+void acknowledgements_add_fields(struct arena *arena, struct shape *attributes)
+{
+    shape_add(arena, attributes, "input.rule")->hollow = true;
+    shape_add(arena, attributes, "input.address")->hollow = true;
+    shape_add(arena, attributes, "input.reason")->hollow = true;
+}
+
+/* The input is a list of entries, or just one. */
+static struct field first_item(struct field resource)
+{
+    struct field input = field_get(resource, "input");
+
+    return value_is(input.value, VALUE_OBJECT) ? input : field_first(input);
+}
+
+static struct field next_item(struct field item)
+{
+    return item.value->key == NULL ? field_next(item) : (struct field){ 0 };
+}
+
+static struct wording read_wording(struct plan *plan, struct field item)
+{
+    return (struct wording){
+        plan_intern(plan, field_text(item, "rule")),
+        plan_intern(plan, field_text(item, "address")),
+        plan_intern(plan, field_text(item, "reason")),
+    };
+}
+
+static void add_item(struct plan *plan, struct field item,
+                     const struct table *old)
+{
+    struct wording wording = read_wording(plan, item);
+
+    if (wording.rule == NULL || wording.address == NULL ||
+        wording.reason == NULL ||
+        wording.reason[strspn(wording.reason, " \t\r\n")] == '\0')
+        return;
+
+    struct acknowledgement *added = arena_alloc(&plan->arena, sizeof *added);
+    *added = (struct acknowledgement){
+        .rule = wording.rule,
+        .address = wording.address,
+        .reason = field_is_sensitive(field_get(item, "reason"))
+                      ? "(sensitive)"
+                      : wording.reason,
+        .is_new = table_get(old, &wording, sizeof wording) == NULL,
+    };
+    list_add(&plan->acknowledgements, added);
+}
+
+bool acknowledgements_read(struct plan *plan, const struct pick *pick,
+                           const struct entry *entry, struct error *err)
+{
+    const char *name = value_text(value_get(pick->value, "name"));
+    struct table old = { 0 };
+
+    if (pick->repeated_key == NULL &&
+        !text_starts_with(name, "nodebounds_allow"))
+        return true;
+    if (!intake_check_pick(pick, "a terraform_data entry", err))
+        return false;
+    for (struct field item = first_item(entry->before); item.value != NULL;
+         item = next_item(item)) {
+        struct wording wording = read_wording(plan, item);
+
+        table_put(&old, &wording, sizeof wording)->value = plan;
+    }
+    for (struct field item = first_item(entry->after); item.value != NULL;
+         item = next_item(item))
+        add_item(plan, item, &old);
+    table_free(&old);
+    return plan->acknowledgements.count <= PLAN_MAX_ACKNOWLEDGEMENTS ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "the plan passes the limit of %d acknowledgements",
+                     PLAN_MAX_ACKNOWLEDGEMENTS);
+}

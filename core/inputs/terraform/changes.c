@@ -1,0 +1,349 @@
+/* The resources of a Terraform plan: their changes, drift and state. */
+#include "base/text.h"
+#include "core/inputs/terraform/terraform.h"
+#include "core/model/limits.h"
+
+static const struct known_type terraform_data;
+
+static const void *sift_type(const char *type)
+{
+    return kind_of_terraform_type(type);
+}
+
+static const void *sift_changed_type(const char *type)
+{
+    return strcmp(type, "terraform_data") == 0 ? &terraform_data
+                                               : sift_type(type);
+}
+
+enum verb {
+    VERB_NO_OP = 1 << 0,
+    VERB_CREATE = 1 << 1,
+    VERB_UPDATE = 1 << 2,
+    VERB_DELETE = 1 << 3,
+    VERB_FORGET = 1 << 4,
+    VERB_OTHER = 1 << 5,
+};
+
+static unsigned verb_of(const struct value *word)
+{
+    static const char *const words[] = { "no-op", "create", "update", "delete",
+                                         "forget" };
+    size_t index = 0;
+
+    while (index < ARRAY_LEN(words) &&
+           !text_equal(value_text(word), words[index]))
+        index++;
+    return 1U << index;
+}
+
+/* An action that we have no word for is judged by the object it leaves. */
+static void read_actions(const struct value *actions, struct change *change)
+{
+    unsigned verbs = 0;
+
+    for (const struct value *each = actions->first; each; each = each->next)
+        verbs |= verb_of(each);
+    if ((verbs & VERB_CREATE) && (verbs & (VERB_DELETE | VERB_FORGET))) {
+        change->action = ACTION_REPLACE;
+        change->keeps_old = (verbs & VERB_FORGET) != 0;
+        change->creates_first =
+            change->keeps_old || verb_of(actions->first) == VERB_CREATE;
+    } else {
+        change->action = verbs == VERB_NO_OP    ? ACTION_NONE
+                         : verbs == VERB_CREATE ? ACTION_CREATE
+                         : verbs == VERB_DELETE ? ACTION_DELETE
+                         : verbs == VERB_FORGET ? ACTION_FORGET
+                                                : ACTION_UPDATE;
+    }
+}
+
+static struct field side_of(const struct value *value,
+                            const struct value *unknown,
+                            const struct value *sensitive)
+{
+    static const struct value empty = { .type = VALUE_OBJECT };
+
+    if (!value_is(value, VALUE_OBJECT))
+        value = value_is(unknown, VALUE_TRUE) ? &empty : NULL;
+    return (struct field){ value, unknown, sensitive };
+}
+
+/* An entry that holds no groups can be done without, if it is too large. */
+static bool is_read(const struct pick *pick)
+{
+    const char *mode = value_text(value_get(pick->value, "mode"));
+    const struct known_type *known = pick->tag;
+
+    if (pick->overflowed && known != NULL && known->type != NULL &&
+        known->type->layout == NULL)
+        return false;
+    return !text_equal(mode, "data") && !text_equal(mode, "ephemeral");
+}
+
+static bool start_entry(const struct pick *pick, struct entry *entry,
+                        struct error *err)
+{
+    const struct value *address = value_get(pick->value, "address");
+
+    *entry =
+        (struct entry){ .known = pick->tag, .address = value_text(address) };
+    if (!intake_check_pick(pick, "a resource's entry", err))
+        return false;
+    if (pick->tag == NULL || entry->address == NULL)
+        return error_set(err, ERROR_MALFORMED,
+                         "a resource's entry has no type or no address");
+    return !address->clipped ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "an address passes the limit of 64 KiB");
+}
+
+static void read_sides(const struct value *resource, struct entry *entry)
+{
+    const struct value *change = value_get(resource, "change");
+
+    entry->before = side_of(value_get(change, "before"), NULL,
+                            value_get(change, "before_sensitive"));
+    entry->after =
+        side_of(value_get(change, "after"), value_get(change, "after_unknown"),
+                value_get(change, "after_sensitive"));
+}
+
+static bool read_change(const struct value *resource, struct entry *entry,
+                        struct error *err)
+{
+    const struct value *actions = value_get(resource, "change.actions");
+    struct change *change = &entry->change;
+
+    if (!value_is(actions, VALUE_ARRAY) || actions->first == NULL)
+        return error_set(err, ERROR_MALFORMED, "%.400s has no list of actions",
+                         entry->address);
+    read_actions(actions, change);
+    read_sides(resource, entry);
+
+    bool leaves =
+        change->action == ACTION_DELETE || change->action == ACTION_FORGET;
+    if (leaves)
+        entry->after.value = NULL;
+    if (change->action == ACTION_CREATE)
+        entry->before.value = NULL;
+    if ((leaves ? entry->before : entry->after).value == NULL &&
+        change->action != ACTION_NONE && !change->deferred)
+        return error_set(err, ERROR_MALFORMED,
+                         "the change to %.400s has no \"%s\" object",
+                         entry->address, leaves ? "before" : "after");
+
+    change->previous_address =
+        value_text(value_get(resource, "previous_address"));
+    change->deposed = value_is_set(value_get(resource, "deposed"));
+    change->imported = value_is_set(value_get(resource, "change.importing"));
+    change->unexplained = change->action == ACTION_DELETE && !change->deposed &&
+                          !value_is_set(value_get(resource, "action_reason"));
+    entry->last_sent = entry->before;
+    return true;
+}
+
+static bool take_change(void *context, const struct pick *pick,
+                        struct error *err)
+{
+    struct intake *intake = context;
+    struct entry entry = { 0 };
+
+    if (pick->repeated_key == NULL && !is_read(pick))
+        return true;
+    if (pick->tag == &terraform_data) {
+        read_sides(pick->value, &entry);
+        return acknowledgements_read(intake->plan, pick, &entry, err) &&
+               intake_check_limits(intake, err);
+    }
+    return start_entry(pick, &entry, err) &&
+           read_change(pick->value, &entry, err) &&
+           intake_add_entry(intake, &entry, err);
+}
+
+static bool take_deferred(void *context, const struct pick *pick,
+                          struct error *err)
+{
+    static const struct value all = { .type = VALUE_TRUE };
+    struct entry entry;
+
+    if (!is_read(pick))
+        return true;
+    if (!start_entry(pick, &entry, err))
+        return false;
+    entry.change.deferred = true;
+    if (!read_change(pick->value, &entry, err))
+        return false;
+    if (entry.before.value == NULL && entry.after.value == NULL)
+        entry.after = side_of(NULL, &all, NULL);
+    return intake_add_entry(context, &entry, err);
+}
+
+static bool take_drift(void *context, const struct pick *pick,
+                       struct error *err)
+{
+    struct intake *intake = context;
+    struct terraform_notes *notes = terraform_notes(intake);
+    struct entry entry;
+
+    if (!is_read(pick) || value_is_set(value_get(pick->value, "deposed")))
+        return true;
+    if (!start_entry(pick, &entry, err))
+        return false;
+    read_sides(pick->value, &entry);
+    if (!intake_read_side(&intake->before, &entry, entry.before, err))
+        return false;
+    for (size_t i = 0; i < intake->before.count; i++) {
+        const struct group_state *state = &intake->before.states[i];
+        struct drift *drift = arena_alloc(&notes->arena, sizeof *drift);
+
+        *drift = (struct drift){
+            .address = intake_address(intake, &entry, entry.address, state),
+            .stored = state->sizes,
+            .next = notes->drifts,
+        };
+        notes->drifts = drift;
+    }
+    return intake_check_limits(intake, err);
+}
+
+static bool take_held(void *context, const struct pick *pick, struct error *err)
+{
+    struct entry entry;
+
+    if (!is_read(pick) || pick->tag == NULL)
+        return true;
+    if (!start_entry(pick, &entry, err))
+        return false;
+    entry.before = side_of(value_get(pick->value, "values"), NULL,
+                           value_get(pick->value, "sensitive_values"));
+    entry.after = entry.before;
+    entry.change.omitted = true;
+    return intake_add_entry(context, &entry, err);
+}
+
+static bool take_part(void *context, const struct pick *pick, struct error *err)
+{
+    (void)context;
+    return intake_check_pick(pick, "the plan", err);
+}
+
+static bool take_planned(void *context, const struct pick *pick,
+                         struct error *err)
+{
+    struct intake *intake = context;
+
+    (void)pick;
+    (void)err;
+    terraform_notes(intake)->plans_resources = true;
+    return true;
+}
+
+/* A failed `check` block only warns, so it is not why a plan errored. */
+static bool take_check(void *context, const struct pick *pick,
+                       struct error *err)
+{
+    struct intake *intake = context;
+    const struct value *instance =
+        value_first(value_get(pick->value, "instances"));
+
+    (void)err;
+    if (text_equal(value_text(value_get(pick->value, "address.kind")), "check"))
+        return true;
+    for (; instance != NULL; instance = instance->next) {
+        const struct value *problem =
+            value_first(value_get(instance, "problems"));
+
+        for (; problem != NULL; problem = problem->next)
+            plan_add_problem(intake->plan,
+                             value_text(value_get(problem, "message")));
+    }
+    return true;
+}
+
+static struct shape *add_taken(struct arena *arena, struct shape *shape,
+                               const char *path, shape_take *take)
+{
+    shape = shape_add(arena, shape, path);
+    shape->take = take;
+    shape->max_bytes = PLAN_MAX_ENTRY_BYTES;
+    return shape;
+}
+
+static struct shape *add_resource(struct arena *arena, struct shape *shape,
+                                  const char *path, shape_take *take)
+{
+    shape = add_taken(arena, shape, path, take);
+    shape_add_essential(arena, shape, "type")->sift = sift_type;
+    shape_add_essential(arena, shape, "mode")->hollow = true;
+    shape_add(arena, shape, "address")->hollow = true;
+    return shape;
+}
+
+static void add_change(struct arena *arena, struct shape *resource,
+                       struct shape *attributes)
+{
+    static const char *const sides[] = { "before", "before_sensitive", "after",
+                                         "after_sensitive", "after_unknown" };
+    struct shape *change = shape_add(arena, resource, "change");
+
+    shape_add(arena, resource, "previous_address")->hollow = true;
+    shape_add(arena, resource, "deposed")->hollow = true;
+    shape_add(arena, resource, "action_reason")->hollow = true;
+    shape_add(arena, change, "importing")->hollow = true;
+    shape_add(arena, change, "actions");
+    for (size_t i = 0; i < ARRAY_LEN(sides); i++)
+        shape_link(arena, change, sides[i], attributes);
+}
+
+static void add_changes(struct arena *arena, struct shape *root,
+                        struct shape *attributes)
+{
+    struct shape *shape =
+        add_resource(arena, root, "resource_changes.[]", take_change);
+
+    shape_add(arena, shape, "type")->sift = sift_changed_type;
+    shape_add_essential(arena, shape, "name")->hollow = true;
+    add_change(arena, shape, attributes);
+
+    shape = add_taken(arena, root, "deferred_changes.[]", take_part);
+    shape = add_resource(arena, shape, "resource_change", take_deferred);
+    add_change(arena, shape, attributes);
+
+    shape = add_resource(arena, root, "resource_drift.[]", take_drift);
+    shape_add(arena, shape, "deposed")->hollow = true;
+    shape = shape_add(arena, shape, "change");
+    shape_link(arena, shape, "before", attributes);
+    shape_link(arena, shape, "before_sensitive", attributes);
+}
+
+static void add_state(struct arena *arena, struct shape *root,
+                      struct shape *attributes)
+{
+    struct shape *module =
+        add_taken(arena, root, "prior_state.values.root_module", take_part);
+    struct shape *resource =
+        add_resource(arena, module, "resources.[]", take_held);
+
+    shape_add(arena, module, "child_modules")->element = module;
+    shape_link(arena, resource, "values", attributes);
+    shape_link(arena, resource, "sensitive_values", attributes);
+}
+
+void changes_add_shapes(struct arena *arena, struct shape *root)
+{
+    struct shape *attributes = shape_new(arena);
+    struct shape *check = add_taken(arena, root, "checks.[]", take_check);
+    struct shape *planned =
+        shape_add(arena, root, "planned_values.root_module");
+
+    intake_add_fields(arena, attributes, shape_add);
+    acknowledgements_add_fields(arena, attributes);
+    add_changes(arena, root, attributes);
+    add_state(arena, root, attributes);
+
+    add_taken(arena, planned, "resources.[]", take_planned)->hollow = true;
+    add_taken(arena, planned, "child_modules.[]", take_planned)->hollow = true;
+    shape_add(arena, check, "address.kind");
+    shape_add(arena, check, "instances.problems.message");
+}

@@ -1,0 +1,130 @@
+/* The top level of a Terraform plan, and the joining of its parts. */
+#include "base/text.h"
+#include "base/timestamp.h"
+#include "core/inputs/terraform/terraform.h"
+
+static void add_shapes(struct arena *arena, struct shape *root)
+{
+    shape_add(arena, root, "format_version")->hollow = true;
+    shape_add(arena, root, "errored")->hollow = true;
+    shape_add(arena, root, "timestamp")->hollow = true;
+    changes_add_shapes(arena, root);
+    configuration_add_shapes(arena, root);
+}
+
+static bool recognises(struct intake *intake, const struct value *root)
+{
+    return value_get(root, "format_version") != NULL ||
+           (intake->input != NULL &&
+            value_get(root, "resource_changes") != NULL);
+}
+
+static bool check_version(const char *version, struct error *err)
+{
+    size_t digits = version != NULL ? strspn(version, "0123456789") : 0;
+
+    if (digits == 0)
+        return error_set(err, ERROR_MALFORMED,
+                         "format_version is not a version such as \"1.2\"");
+    return (digits == 1 && version[0] < '2') ||
+           error_set(err, ERROR_UNSUPPORTED_VERSION,
+                     "the plan's format_version is 2 or later, and this "
+                     "nodebounds reads 0.1 to 1.x, so it may need an upgrade");
+}
+
+static bool check_top_level(const struct value *root, struct error *err)
+{
+    static const char *const lists[] = { "resource_changes", "resource_drift",
+                                         "deferred_changes" };
+    const struct value *errored = value_get(root, "errored");
+
+    if (value_get(root, "planned_values") == NULL &&
+        value_get(root, "resource_changes") == NULL && errored == NULL)
+        return error_set(err, ERROR_NOT_A_PLAN,
+                         "this has no planned values or changes, so it may be "
+                         "an empty state");
+    if (!check_version(value_text(value_get(root, "format_version")), err))
+        return false;
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
+        const struct value *list = value_get(root, lists[i]);
+
+        if (value_is_set(list) && !value_is(list, VALUE_ARRAY))
+            return error_set(err, ERROR_MALFORMED, "%s is not a list",
+                             lists[i]);
+    }
+    return !value_is_set(errored) || value_is(errored, VALUE_TRUE) ||
+           value_is(errored, VALUE_FALSE) ||
+           error_set(err, ERROR_MALFORMED, "errored is not true or false");
+}
+
+static void join_drift(const struct terraform_notes *notes)
+{
+    for (const struct drift *each = notes->drifts; each; each = each->next) {
+        struct node_group *group = each->address->value;
+
+        if (group != NULL && group->before.exists)
+            group->stored = each->stored;
+    }
+}
+
+/*
+ * `plan -destroy` leaves no flag: its deletes have no reason, and are still
+ * configured. Before Terraform 1.1 no delete had a reason.
+ */
+static void join_configuration(struct plan *plan, struct terraform_notes *notes,
+                               bool explains_deletes)
+{
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        struct node_group *group = plan_group(plan, i);
+
+        if (configuration_follow(&notes->configuration, group) &&
+            group->change.unexplained &&
+            (explains_deletes || !notes->plans_resources))
+            plan->destroys = true;
+    }
+}
+
+static bool finish(struct intake *intake, const struct value *root,
+                   struct error *err)
+{
+    const char *version = value_text(value_get(root, "format_version"));
+    const char *timestamp = value_text(value_get(root, "timestamp"));
+    struct terraform_notes *notes = terraform_notes(intake);
+    struct plan *plan = intake->plan;
+
+    if (!check_top_level(root, err))
+        return false;
+    plan->errored = value_is(value_get(root, "errored"), VALUE_TRUE);
+    plan->has_timestamp =
+        timestamp != NULL && timestamp_parse(timestamp, &plan->timestamp);
+    join_drift(notes);
+    join_configuration(plan, notes, !text_starts_with(version, "0"));
+    return true;
+}
+
+static size_t kept_bytes(const void *kept)
+{
+    const struct terraform_notes *notes = kept;
+
+    return notes->arena.used + configuration_bytes(&notes->configuration);
+}
+
+static void free_notes(void *kept)
+{
+    struct terraform_notes *notes = kept;
+
+    arena_free(&notes->arena);
+    configuration_free(&notes->configuration);
+}
+
+const struct input input_terraform = {
+    .tool = &tool_terraform,
+    .remedy = "Make the plan's JSON with: terraform plan -out=tfplan && "
+              "terraform show -json tfplan",
+    .add_shapes = add_shapes,
+    .recognises = recognises,
+    .finish = finish,
+    .notes_bytes = sizeof(struct terraform_notes),
+    .kept_bytes = kept_bytes,
+    .free_notes = free_notes,
+};

@@ -1,0 +1,43 @@
+/* Reads the output of `terraform show -json PLANFILE`, or OpenTofu's. */
+#ifndef CORE_INPUTS_TERRAFORM_TERRAFORM_H
+#define CORE_INPUTS_TERRAFORM_TERRAFORM_H
+
+#include "core/inputs/intake.h"
+#include "core/inputs/terraform/configuration.h"
+
+extern const struct input input_terraform;
+extern const struct tool tool_terraform;
+
+/* The sizes that the state held before the refresh. */
+struct drift {
+    const struct table_entry *address;
+    struct sizes stored;
+    struct drift *next;
+};
+
+/* A plan's keys may come in any order, so these are joined at the end. */
+struct terraform_notes {
+    struct arena arena;
+    struct drift *drifts;
+    struct configuration configuration;
+    bool plans_resources; /* Something is left once it is applied. */
+};
+
+static inline struct terraform_notes *terraform_notes(struct intake *intake)
+{
+    return intake_notes(intake, &input_terraform);
+}
+
+/* changes.c */
+void changes_add_shapes(struct arena *arena, struct shape *root);
+
+/* configuration_reader.c */
+void configuration_add_shapes(struct arena *arena, struct shape *root);
+
+/* acknowledgements.c */
+void acknowledgements_add_fields(struct arena *arena, struct shape *attributes);
+MUST_USE bool acknowledgements_read(struct plan *plan, const struct pick *pick,
+                                    const struct entry *entry,
+                                    struct error *err);
+
+#endif

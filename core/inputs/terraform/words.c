@@ -1,0 +1,76 @@
+/* How advice speaks to a user of Terraform. */
+#include "base/say.h"
+#include "base/text.h"
+#include "core/inputs/terraform/terraform.h"
+
+static void spell(struct buffer *out, const char *attribute)
+{
+    buffer_add(out, attribute);
+}
+
+static void ignore_desired(struct buffer *fix, const struct node_group *group)
+{
+    const struct layout *layout = group->type->layout;
+
+    if (layout->ignore_desired != NULL)
+        say(fix, "\n  lifecycle { ignore_changes = [%s] }",
+            layout->ignore_desired);
+    else
+        say(fix, "\n  # remove %s from this %s block",
+            size_field(group->type, SLOT_DESIRED), layout->inline_block);
+}
+
+static void rename_resource(struct buffer *fix, const char *from,
+                            const char *to)
+{
+    say(fix,
+        "If this is a rename, say so, and the group stays as it is:"
+        "\n  moved {\n    from = %s\n    to   = %s\n  }",
+        from, to);
+}
+
+/* What a report would have to escape becomes `*`, which still matches it. */
+static void add_hcl_pattern(struct buffer *out, const char *text)
+{
+    while (*text != '\0') {
+        uint32_t character = utf8_next(&text);
+
+        if (character == '"' || character == '\\')
+            buffer_add_char(out, '\\');
+        if ((character == '$' || character == '%') && *text == '{')
+            buffer_add_char(out, (char)character);
+        if (character == '`' || character == REPLACEMENT_CHARACTER ||
+            !character_is_visible(character))
+            character = '*';
+        text_add_character(out, character);
+    }
+}
+
+static void acknowledge(struct buffer *fix, const struct allowance *allowance,
+                        size_t number)
+{
+    say(fix, "\n  resource \"terraform_data\" \"nodebounds_allow");
+    /* Terraform refuses two resources of one name. */
+    if (number > 1)
+        say(fix, "_%zu", number);
+    say(fix, "\" {\n    input = [{ rule = \"%s\", address = \"",
+        allowance->rule);
+    add_hcl_pattern(fix, allowance->address);
+    say(fix, "\", reason = \"WHY\" }]\n  }");
+}
+
+const struct tool tool_terraform = {
+    .name = "Terraform",
+    .plan = "plan",
+    .plan_again = "plan again",
+    .ignore_list = "ignore_changes",
+    .assignment = " = ",
+    .in_full = "without -target",
+    .stay_fresh = "plan again and apply at once",
+    .creating_first = "Create the new one first, under a name of its own:"
+                      "\n  lifecycle { create_before_destroy = true }",
+    .spell = spell,
+    .ignore_desired = ignore_desired,
+    .rename = rename_resource,
+    .acknowledge = acknowledge,
+};

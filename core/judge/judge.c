@@ -1,0 +1,79 @@
+/* Ranks what the rules found, and gives the verdict. */
+#include "core/judge/hearing.h"
+#include "core/rules/node_limits.h"
+
+enum rank {
+    RANK_ERROR,
+    RANK_WARNING,
+    RANK_WAIVED,
+    RANK_NOTE,
+    RANK_COUNT
+};
+
+static enum rank rank_of(const struct finding *finding)
+{
+    return finding->waived_because != NULL         ? RANK_WAIVED
+           : finding->severity == SEVERITY_ERROR   ? RANK_ERROR
+           : finding->severity == SEVERITY_WARNING ? RANK_WARNING
+                                                   : RANK_NOTE;
+}
+
+/* A counting sort, which keeps the rules' and the plan's order in a rank. */
+static void rank_findings(struct judgement *judgement)
+{
+    size_t counts[RANK_COUNT] = { 0 };
+    size_t next[RANK_COUNT] = { 0 };
+    struct finding *sorted =
+        xcalloc(judgement->finding_count + 1, sizeof *sorted);
+
+    for (size_t i = 0; i < judgement->finding_count; i++)
+        counts[rank_of(&judgement->findings[i])]++;
+    for (int rank = 1; rank < RANK_COUNT; rank++)
+        next[rank] = next[rank - 1] + counts[rank - 1];
+    for (size_t i = 0; i < judgement->finding_count; i++)
+        sorted[next[rank_of(&judgement->findings[i])]++] =
+            judgement->findings[i];
+    free(judgement->findings);
+    judgement->findings = sorted;
+    judgement->summary.errors = counts[RANK_ERROR];
+    judgement->summary.warnings = counts[RANK_WARNING];
+    judgement->summary.waived = counts[RANK_WAIVED];
+    judgement->summary.notes = counts[RANK_NOTE];
+}
+
+static void give_verdict(struct judgement *judgement)
+{
+    struct summary *summary = &judgement->summary;
+    int32_t fail_on = judgement->settings->values[SETTING_FAIL_ON];
+    bool fails = summary->errors > 0 ||
+                 (fail_on == SEVERITY_WARNING && summary->warnings > 0);
+
+    summary->groups = plan_listed_count(judgement->plan);
+    for (size_t i = 0; i < summary->groups; i++)
+        summary->unchecked +=
+            group_outcome(plan_group(judgement->plan, i)) == OUTCOME_UNKNOWN;
+    judgement->would_have_failed = fails && fail_on == SEVERITY_OFF;
+    judgement->passed = !fails || fail_on == SEVERITY_OFF;
+}
+
+void judge_plan(struct judgement *judgement, const struct plan *plan,
+                const struct settings *settings, int64_t now)
+{
+    *judgement =
+        (struct judgement){ .plan = plan, .settings = settings, .now = now };
+
+    bool *breaks_policy = arena_zeroed(
+        &judgement->arena, plan->groups.count * sizeof *breaks_policy);
+    node_limits_mark(plan, settings, breaks_policy);
+    judgement->breaks_policy = breaks_policy;
+    hear_rules(judgement);
+    rank_findings(judgement);
+    give_verdict(judgement);
+}
+
+void judgement_free(struct judgement *judgement)
+{
+    free(judgement->findings);
+    arena_free(&judgement->arena);
+    *judgement = (struct judgement){ 0 };
+}

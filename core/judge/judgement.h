@@ -1,0 +1,49 @@
+/* What the rules made of a plan under a policy. */
+#ifndef CORE_JUDGE_JUDGEMENT_H
+#define CORE_JUDGE_JUDGEMENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "core/rules/finding.h"
+
+struct advice;
+struct plan;
+struct settings;
+
+struct summary {
+    size_t groups, unchecked, errors, warnings, notes, waived;
+};
+
+struct judgement {
+    const struct plan *plan;
+    const struct settings *settings;
+    int64_t now;
+
+    bool passed;
+    bool would_have_failed; /* Passed only because fail_on is "never". */
+    struct summary summary;
+
+    /* Errors, warnings, waived findings, then notes. */
+    struct finding *findings;
+    size_t finding_count;
+
+    struct arena arena; /* For their details, and the next. */
+    const bool *breaks_policy;
+};
+
+/*
+ * Borrows the predicted `plan` and `settings` until judgement_free(). `now` is
+ * in seconds since 1970.
+ */
+void judge_plan(struct judgement *judgement, const struct plan *plan,
+                const struct settings *settings, int64_t now);
+void judgement_free(struct judgement *judgement);
+
+/* Writes a finding's words into `advice`, with how to accept it if meant. */
+void judgement_describe(const struct judgement *judgement,
+                        const struct finding *finding, struct advice *advice);
+
+#endif

@@ -1,0 +1,22 @@
+/* A policy file, checked in full when it is parsed. Read-only after that. */
+#ifndef CORE_JUDGE_POLICY_H
+#define CORE_JUDGE_POLICY_H
+
+#include "core/rules/settings.h"
+
+struct policy;
+
+/* NULL, with ERROR_BAD_POLICY and the place of the fault, if it is not valid.
+ */
+MUST_USE struct policy *policy_parse(const char *json, size_t len,
+                                     struct error *err);
+void policy_free(struct policy *policy);
+
+/*
+ * Fills `settings`, which borrows from the policy until settings_free().
+ * `policy` and `workspace` may be NULL.
+ */
+void policy_select(const struct policy *policy, const char *workspace,
+                   struct settings *settings);
+
+#endif

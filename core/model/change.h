@@ -1,0 +1,50 @@
+/* What a tool says that it will do to one resource. */
+#ifndef CORE_MODEL_CHANGE_H
+#define CORE_MODEL_CHANGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum action {
+    ACTION_NONE,
+    ACTION_CREATE,
+    ACTION_UPDATE,
+    ACTION_REPLACE,
+    ACTION_DELETE,
+    ACTION_FORGET,
+};
+
+struct change {
+    const char *previous_address; /* The same, unless it has moved. */
+    const char *provider;         /* Tells its configurations apart. */
+    uint8_t action;
+    bool creates_first : 1;
+    bool keeps_old : 1; /* A replacement forgets it, and leaves it running. */
+    bool imported : 1;
+    bool deposed : 1;
+    bool deferred : 1;
+    bool omitted : 1;     /* The state holds it, and the plan leaves it out. */
+    bool unexplained : 1; /* A delete that the plan gives no reason for. */
+};
+
+static inline bool change_creates(const struct change *change)
+{
+    return change->action == ACTION_CREATE || change->action == ACTION_REPLACE;
+}
+
+static inline bool change_deletes(const struct change *change)
+{
+    return change->action == ACTION_DELETE ||
+           (change->action == ACTION_REPLACE && !change->keeps_old);
+}
+
+static inline const char *action_name(enum action action)
+{
+    static const char *const names[] = {
+        "none", "create", "update", "replace", "delete", "forget",
+    };
+
+    return names[action];
+}
+
+#endif

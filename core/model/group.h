@@ -1,0 +1,162 @@
+/* A node group, whatever its cloud and whichever tool planned it. */
+#ifndef CORE_MODEL_GROUP_H
+#define CORE_MODEL_GROUP_H
+
+#include <stddef.h>
+
+#include "core/model/change.h"
+#include "core/model/effect.h"
+#include "core/model/live_query.h"
+#include "core/model/place.h"
+
+struct cluster;
+struct kind;
+struct resource_type;
+
+enum capacity_unit {
+    UNIT_NODES,
+    UNIT_WEIGHTS,
+    UNIT_VCPUS,
+    UNIT_MEMORY,
+};
+
+/* A group on one side of the apply. */
+struct group_state {
+    struct place place;
+    const char *name;
+    const char *scaling_group; /* Its own name, or that of the one behind it. */
+    const char *instance_type; /* If it has exactly one. */
+    struct sizes sizes;
+    struct size max_unavailable;
+    uint16_t zones; /* That each count is repeated in; 0 if not known. */
+    uint8_t unit;
+    uint8_t traits; /* Flags that only its kind understands. */
+    bool exists : 1;
+    bool untagged : 1;   /* Nothing says that it serves Kubernetes. */
+    bool autoscaled : 1; /* By the cloud's own switch. */
+    bool autoscaler_tags : 1;
+    bool secret_names : 1;
+};
+
+/* What the cloud makes of the sizes that it is sent. */
+struct prediction {
+    struct sizes result;            /* As if nothing were refused. */
+    const struct refusal *settings; /* With FAULT_SETTINGS. */
+    uint16_t faults;
+    bool undecided; /* It turns on a size that is not known yet. */
+    bool resizes;   /* The update sends a size. */
+    bool resends_desired;
+};
+
+enum outcome {
+    OUTCOME_APPLIES,
+    OUTCOME_REJECTED,
+    OUTCOME_UNKNOWN,
+};
+
+/* How the configuration gives a size. */
+enum origin {
+    ORIGIN_UNSET,
+    ORIGIN_OPAQUE,
+    ORIGIN_LITERAL,
+    ORIGIN_FOLLOWED, /* Through variables, which may hide arithmetic. */
+};
+
+/* A size as the code has it, which the apply may ignore. */
+struct coded_size {
+    struct size value;
+    uint8_t origin;
+    bool alternative; /* It is set under its second name. */
+};
+
+/* What the cloud said just now, and what the apply does from there. */
+struct live_group {
+    const struct live_query *query;
+    struct sizes sizes;
+    struct prediction prediction;
+};
+
+struct node_group {
+    /* From the input. */
+    const struct kind *kind;
+    const struct resource_type *type;
+    const char *address;
+    const char *arn;
+    struct change change;
+    struct group_state before, after;
+    struct sizes stored; /* Before the refresh, if that found a change. */
+    struct coded_size code[SLOT_COUNT];
+    const char *rolled_by; /* The attribute whose update replaces every node. */
+
+    /* From predict/. */
+    uint32_t index;          /* In the plan's list. */
+    struct cluster *cluster; /* That it is in, or is created in. */
+    struct prediction prediction;
+    struct effect *effects;
+    struct live_group *live;
+};
+
+const char *outcome_name(enum outcome outcome);
+
+/* The first of that type, or NULL. */
+const struct effect *group_effect(const struct node_group *group,
+                                  enum effect_type type);
+
+/* NULL unless it is rejected for one of these faults. */
+const struct rejection *group_rejection(const struct node_group *group,
+                                        unsigned faults);
+
+static inline bool group_is_created(const struct node_group *group)
+{
+    return change_creates(&group->change);
+}
+
+/* The side that names it. */
+static inline const struct group_state *
+group_identity(const struct node_group *group)
+{
+    return group->before.exists ? &group->before : &group->after;
+}
+
+/* Whether nothing on either side says that it serves Kubernetes. */
+static inline bool group_is_untagged(const struct node_group *group)
+{
+    return (group->before.untagged || !group->before.exists) &&
+           (group->after.untagged || !group->after.exists);
+}
+
+static inline bool group_has_secret_names(const struct node_group *group)
+{
+    return group->before.secret_names || group->after.secret_names;
+}
+
+/* NULL unless the cloud has answered. */
+static inline const struct live_group *
+group_live(const struct node_group *group)
+{
+    return group->live != NULL && group->live->query->answered ? group->live
+                                                               : NULL;
+}
+
+/* The latest that is known of its sizes, and of what the apply does to them. */
+const struct sizes *group_current_sizes(const struct node_group *group);
+const struct prediction *
+group_current_prediction(const struct node_group *group);
+
+enum outcome group_outcome(const struct node_group *group);
+
+/* NULL if it will be gone, or its outcome is not to apply. */
+const struct sizes *group_result(const struct node_group *group);
+
+/* Nodes that it runs now, or failing that its minimum; and once applied. */
+struct size group_nodes_before(const struct node_group *group);
+struct size group_nodes_after(const struct node_group *group);
+
+/* Whether the apply takes back a change that was made outside the code. */
+bool group_reverts(const struct node_group *group, enum slot slot);
+bool group_reverts_bounds(const struct node_group *group);
+
+bool group_changes_bounds(const struct node_group *group);
+bool group_holds_secret(const struct node_group *group);
+
+#endif

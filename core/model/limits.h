@@ -1,0 +1,18 @@
+/* What one plan may ask of us. */
+#ifndef CORE_MODEL_LIMITS_H
+#define CORE_MODEL_LIMITS_H
+
+#include "base/macros.h"
+
+#define PLAN_MAX_BYTES (1024 * MIB) /* After inflating. */
+#define PLAN_MAX_GROUPS 100000
+#define PLAN_MAX_ACKNOWLEDGEMENTS 1000
+#define PLAN_MAX_KEPT_BYTES (128 * MIB)
+
+/* Of the fields that are read from one node group's entry. */
+#define PLAN_MAX_ENTRY_BYTES (4 * MIB)
+
+/* Past this, following sizes through variables gives up quietly. */
+#define PLAN_MAX_VARIABLE_BYTES (2 * MIB)
+
+#endif

@@ -1,0 +1,60 @@
+#include "core/model/plan.h"
+
+#include "base/text.h"
+
+#define PROBLEM_MAX_BYTES 400
+
+void plan_free(struct plan *plan)
+{
+    list_free(&plan->groups);
+    list_free(&plan->cluster_resources);
+    list_free(&plan->attachments);
+    list_free(&plan->clusters);
+    list_free(&plan->acknowledgements);
+    arena_free(&plan->arena);
+    table_free(&plan->strings);
+    table_free(&plan->addresses);
+    *plan = (struct plan){ 0 };
+}
+
+const char *plan_copy(struct plan *plan, const char *text)
+{
+    return text != NULL ? arena_text(&plan->arena, text, strlen(text)) : NULL;
+}
+
+const char *plan_intern_part(struct plan *plan, const char *text, size_t len)
+{
+    return len > 0 ? table_put(&plan->strings, text, len)->key : NULL;
+}
+
+const char *plan_intern(struct plan *plan, const char *text)
+{
+    return text != NULL ? plan_intern_part(plan, text, strlen(text)) : NULL;
+}
+
+void plan_add_problem(struct plan *plan, const char *message)
+{
+    if (message == NULL || plan->problem_count == PLAN_MAX_PROBLEMS)
+        return;
+
+    size_t len = utf8_cut(message, PROBLEM_MAX_BYTES);
+    char *line = arena_text(&plan->arena, message, len);
+
+    while (len > 0 && strchr(" \r\n", line[len - 1]) != NULL)
+        line[--len] = '\0';
+    for (char *each = line; (each = strpbrk(each, "\r\n\t")) != NULL;)
+        *each = ' ';
+    if (len > 0)
+        plan->problems[plan->problem_count++] = line;
+}
+
+size_t plan_kept_bytes(const struct plan *plan)
+{
+    size_t pointers = plan->groups.capacity + plan->clusters.capacity +
+                      plan->cluster_resources.capacity +
+                      plan->attachments.capacity +
+                      plan->acknowledgements.capacity;
+
+    return plan->arena.used + table_bytes(&plan->strings) +
+           table_bytes(&plan->addresses) + pointers * sizeof(void *);
+}

@@ -1,0 +1,74 @@
+/* All that is kept of a Terraform plan or a Pulumi preview. */
+#ifndef CORE_MODEL_PLAN_H
+#define CORE_MODEL_PLAN_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "base/table.h"
+#include "core/model/attachment.h"
+#include "core/model/cluster.h"
+#include "core/model/tool.h"
+
+/* An entry that this plan adds to a `nodebounds_allow` resource, or had. */
+struct acknowledgement {
+    const char *rule;
+    const char *address; /* A pattern. */
+    const char *reason;
+    bool is_new;
+};
+
+#define PLAN_MAX_PROBLEMS 5
+
+struct plan {
+    const struct tool *tool;
+    struct list groups;   /* In the plan's order, then the omitted ones. */
+    size_t omitted_count; /* Of `groups`. */
+    struct list cluster_resources;
+    struct list attachments;
+    struct list acknowledgements;
+    struct list clusters; /* From predict/. */
+
+    bool keeps_arns;  /* Set it before reading, for live look-ups. */
+    bool unrefreshed; /* Only a preview tells. */
+    bool destroys;    /* It was made with -destroy. */
+    bool errored;
+    const char *problems[PLAN_MAX_PROBLEMS]; /* Why it errored. */
+    size_t problem_count;
+    bool has_timestamp;
+    int64_t timestamp;
+
+    struct live_query *queries;
+    size_t query_count;
+
+    struct arena arena;
+    struct table strings;
+    struct table addresses; /* To the group that is not a deposed leftover. */
+};
+
+/* Start from `{ 0 }`. */
+void plan_free(struct plan *plan);
+
+/* These two live as long as the plan, and pass NULL through. */
+const char *plan_copy(struct plan *plan, const char *text);
+const char *plan_intern(struct plan *plan, const char *text);
+const char *plan_intern_part(struct plan *plan, const char *text, size_t len);
+
+/* Keeps the start of the first few. */
+void plan_add_problem(struct plan *plan, const char *message);
+
+size_t plan_kept_bytes(const struct plan *plan);
+
+static inline struct node_group *plan_group(const struct plan *plan,
+                                            size_t index)
+{
+    return plan->groups.items[index];
+}
+
+/* The groups that the plan itself has an entry for. */
+static inline size_t plan_listed_count(const struct plan *plan)
+{
+    return plan->groups.count - plan->omitted_count;
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "core/predict/clusters.h"
+
+/* Bounds the search for a partly known place among clusters of one name. */
+#define MAX_NAMESAKES 64
+
+struct place_key {
+    struct place place;
+    const char *provider;
+};
+
+struct name_key {
+    const char *cloud, *cluster;
+};
+
+void cluster_index_free(struct cluster_index *index)
+{
+    table_free(&index->by_place);
+    table_free(&index->by_name);
+}
+
+static bool is_complete(const struct place *place)
+{
+    return place->account != NULL && place->region != NULL;
+}
+
+/* Where the place is not known, another provider likely means another one. */
+static bool fits(const struct cluster *cluster, const struct place *place,
+                 const char *provider)
+{
+    return places_may_meet(&cluster->place, place) &&
+           (cluster->provider == NULL || provider == NULL ||
+            cluster->provider == provider);
+}
+
+static struct place_key key_of(const struct place *place, const char *provider)
+{
+    return (struct place_key){ *place, is_complete(place) ? NULL : provider };
+}
+
+struct cluster *clusters_find(struct cluster_index *index,
+                              const struct place *place, const char *provider)
+{
+    struct place_key key = key_of(place, provider);
+    struct name_key name = { place->cloud, place->cluster };
+    struct cluster *found = table_get(&index->by_place, &key, sizeof key);
+
+    if (found != NULL)
+        return found;
+
+    struct cluster *each = table_get(&index->by_name, &name, sizeof name);
+    for (int left = MAX_NAMESAKES; each != NULL; each = each->namesake) {
+        if (left-- == 0)
+            return NULL;
+        if (!fits(each, place, provider))
+            continue;
+        if (found != NULL)
+            return NULL;
+        found = each;
+    }
+    return found;
+}
+
+static struct cluster *new_cluster(struct cluster_index *index,
+                                   const struct place *place,
+                                   const char *provider)
+{
+    struct cluster *cluster =
+        arena_zeroed(&index->plan->arena, sizeof *cluster);
+    struct name_key name = { place->cloud, place->cluster };
+
+    cluster->place = *place;
+    cluster->provider = provider;
+    cluster->index = (uint32_t)index->plan->clusters.count;
+    list_add(&index->plan->clusters, cluster);
+    if (place->cluster != NULL) {
+        struct table_entry *first =
+            table_put(&index->by_name, &name, sizeof name);
+
+        cluster->namesake = first->value;
+        first->value = cluster;
+    }
+    return cluster;
+}
+
+static struct cluster *cluster_of(struct cluster_index *index,
+                                  const struct group_state *state,
+                                  const char *provider)
+{
+    const struct place *place = &state->place;
+    struct place_key key = key_of(place, provider);
+
+    if (place->cluster == NULL)
+        return new_cluster(index, place, provider);
+
+    struct cluster *cluster = clusters_find(index, place, provider);
+    if (cluster == NULL)
+        cluster = new_cluster(index, place, provider);
+    table_put(&index->by_place, &key, sizeof key)->value = cluster;
+    if (cluster->place.account == NULL)
+        cluster->place.account = place->account;
+    if (cluster->place.region == NULL)
+        cluster->place.region = place->region;
+    if (cluster->zones == 0)
+        cluster->zones = state->zones;
+    cluster->secret_name |= state->secret_names;
+    return cluster;
+}
+
+/* An Auto Scaling group may get its cluster's tag in this very plan. */
+static const struct group_state *placed_side(const struct node_group *group)
+{
+    return group->before.place.cluster == NULL && group->after.exists
+               ? &group->after
+               : &group->before;
+}
+
+/* Complete places go first, so that partial ones can tell if they fit two. */
+void clusters_assign(struct cluster_index *index, const struct list *groups)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < groups->count; i++) {
+            struct node_group *group = groups->items[i];
+
+            if (group->cluster == NULL &&
+                (pass > 0 || is_complete(&placed_side(group)->place)))
+                group->cluster = cluster_of(index, placed_side(group),
+                                            group->change.provider);
+        }
+    }
+}
+
+static void add_member(struct plan *plan, struct cluster *cluster,
+                       struct member value)
+{
+    struct member *member = arena_alloc(&plan->arena, sizeof *member);
+
+    *member = value;
+    if (cluster->last_member != NULL)
+        cluster->last_member->next = member;
+    else
+        cluster->members = member;
+    cluster->last_member = member;
+}
+
+void clusters_enrol(struct cluster_index *index, struct node_group *group)
+{
+    const struct place *next = &group->after.place;
+    bool moves = group->change.action == ACTION_REPLACE &&
+                 next->cluster != NULL &&
+                 (next->cluster != group->cluster->place.cluster ||
+                  !fits(group->cluster, next, NULL));
+
+    add_member(index->plan, group->cluster,
+               (struct member){ group, NULL, true, !moves });
+    if (moves)
+        add_member(index->plan, cluster_of(index, &group->after, NULL),
+                   (struct member){ group, NULL, false, true });
+}

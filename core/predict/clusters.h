@@ -1,0 +1,29 @@
+/*
+ * Tells clusters apart by cloud, account, region and name, as far as they are
+ * known.
+ */
+#ifndef CORE_PREDICT_CLUSTERS_H
+#define CORE_PREDICT_CLUSTERS_H
+
+#include "core/model/plan.h"
+
+/* Start from `{ .plan = plan }`. The clusters belong to the plan. */
+struct cluster_index {
+    struct plan *plan;
+    struct table by_place;
+    struct table by_name;
+};
+
+void cluster_index_free(struct cluster_index *index);
+
+/* Sets every group's `cluster`. */
+void clusters_assign(struct cluster_index *index, const struct list *groups);
+
+/* NULL unless exactly one cluster fits. `provider` may be NULL. */
+struct cluster *clusters_find(struct cluster_index *index,
+                              const struct place *place, const char *provider);
+
+/* Lists an assigned group in its cluster, and in another that it moves to. */
+void clusters_enrol(struct cluster_index *index, struct node_group *group);
+
+#endif

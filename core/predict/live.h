@@ -1,0 +1,16 @@
+/* Which groups' live sizes are wanted, and what follows from the answers. */
+#ifndef CORE_PREDICT_LIVE_H
+#define CORE_PREDICT_LIVE_H
+
+#include "core/model/plan.h"
+
+/*
+ * Fills the plan's `queries` with the existing groups that the apply resizes,
+ * replaces or deletes. `untagged_too` adds those without Kubernetes tags.
+ */
+void plan_ask_live(struct plan *plan, bool untagged_too);
+
+/* Predicts again for each group whose query has been answered. */
+void plan_apply_live(struct plan *plan);
+
+#endif

@@ -1,0 +1,24 @@
+/* What a rule found. It holds no words: its rule writes them when asked. */
+#ifndef CORE_RULES_FINDING_H
+#define CORE_RULES_FINDING_H
+
+#include <stdbool.h>
+
+#include "core/rules/severity.h"
+
+struct finding {
+    const struct rule *rule;
+    const char *address;            /* NULL if about the whole plan. */
+    const struct node_group *group; /* NULL unless about one group. */
+    const struct cluster *cluster;  /* NULL if about the whole plan. */
+    const void *detail;             /* Whatever else its rule needs. */
+    bool routine;                   /* Shown to people only on request. */
+
+    /* From the judge. */
+    bool acknowledged_earlier; /* An old acknowledgement covers nothing. */
+    enum severity severity;
+    const char *waived_because;    /* NULL unless waived. */
+    const char *waiver_expired_on; /* NULL unless a waiver has lapsed. */
+};
+
+#endif
