@@ -58,6 +58,7 @@ const char *error_code_name(enum error_code code)
         [ERROR_UNREADABLE] = "unreadable",
         [ERROR_MALFORMED] = "malformed",
         [ERROR_NOT_A_PLAN] = "not-a-plan",
+        [ERROR_OTHER_JSON] = "not-a-plan",
         [ERROR_UNSUPPORTED_VERSION] = "unsupported-version",
         [ERROR_TOO_LARGE] = "limit",
         [ERROR_TOO_DEEP] = "limit",

@@ -10,6 +10,7 @@ enum error_code {
     ERROR_UNREADABLE,
     ERROR_MALFORMED,
     ERROR_NOT_A_PLAN,
+    ERROR_OTHER_JSON, /* Named "not-a-plan" too, but no attempt at one. */
     ERROR_UNSUPPORTED_VERSION,
     ERROR_TOO_LARGE, /* Named "limit"; HTTP 413. */
     ERROR_TOO_DEEP,  /* Named "limit" too, but HTTP 400. */

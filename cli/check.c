@@ -1,37 +1,35 @@
-/* nodebounds check: judges plans from files or standard input. */
+/* nodebounds check: judges plans from files, folders or standard input. */
 #include "gate/check.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/options.h"
+#include "cli/inputs.h"
 #include "cli/source.h"
 #include "core/report/audit.h"
 #include "core/report/report.h"
 
-#define READ_BYTES (64 * KIB)
-
 #define USAGE                                                                  \
-    "Usage: nodebounds check [FILE|-]... [OPTION]...\n\n"                      \
+    "Usage: nodebounds check [FILE|FOLDER|-]... [OPTION]...\n\n"               \
     "Checks the output of `terraform show -json PLANFILE` or `pulumi preview " \
     "--json`.\nExits 0 for pass, 1 for fail, and 2 if it could not check."
 
 struct run {
-    struct word_list inputs;
+    struct inputs inputs;
     struct gate_options gate_options;
     struct source_options source_options;
-    const char *workspace;
     struct report_style style;
 
     struct gate *gate;
     struct bundle *source; /* That of --source, which serves every input. */
     struct buffer out;
     struct audit audit;
+    size_t plan_count;
+    bool ends_in_table;
+    int worst_status;
 };
 
 static void print(struct buffer *out)
@@ -40,47 +38,11 @@ static void print(struct buffer *out)
     buffer_truncate(out, 0);
 }
 
-static bool feed_all(struct check *check, int file, const char *name,
-                     struct error *err)
-{
-    static char bytes[READ_BYTES];
-
-    for (;;) {
-        ssize_t len = read(file, bytes, sizeof bytes);
-
-        if (len == 0)
-            return check_end_input(check, err);
-        if (len < 0 && errno != EINTR)
-            return error_errno(err, "cannot read %.300s", name);
-        if (len > 0 && !check_feed(check, bytes, (size_t)len, err))
-            return false;
-    }
-}
-
-static bool read_input(struct check *check, const char *name, struct error *err)
-{
-    if (text_equal(name, "-"))
-        return feed_all(check, STDIN_FILENO, "standard input", err);
-
-    int file = open(name, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return error_errno(err, "cannot open %.300s", name);
-
-    bool ok = feed_all(check, file, name, err);
-    close(file);
-    return ok;
-}
-
-static bool ends_in_table(const struct run *run)
-{
-    return run->inputs.count > 1 && run->style.format == REPORT_TEXT;
-}
-
 static int print_error(struct run *run, const struct error *err)
 {
     report_write_error(err, &run->style, &run->out);
     print(&run->out);
-    if (ends_in_table(run))
+    if (run->ends_in_table)
         audit_add_error(&run->audit, run->style.input, err);
     return EXIT_NOT_CHECKED;
 }
@@ -92,54 +54,63 @@ static int print_report(struct run *run, const struct judgement *judgement)
     while (report_writer_next(writer, &run->out))
         print(&run->out);
     report_writer_free(writer);
-    if (ends_in_table(run))
+    if (run->ends_in_table)
         audit_add(&run->audit, run->style.input, judgement);
     return judgement->passed ? EXIT_PASS : EXIT_FAIL;
 }
 
-static int check_input(struct run *run, const char *name)
+static int judge(struct run *run, const struct named_plan *plan)
 {
-    struct check *check = check_new(run->gate, run->workspace);
     struct bundle *beside = NULL;
     struct error err;
-    int status;
 
-    if (run->inputs.count > 1 || run->style.format == REPORT_JSON)
-        run->style.input = name;
-    if (read_input(check, name, &err) &&
-        (run->source != NULL ||
-         source_load(&run->source_options, name, &beside, &err))) {
-        check_set_source(check, beside != NULL ? beside : run->source);
-        check_look_up(check, NULL);
-        status = print_report(run, check_judge(check));
-    } else {
-        status = print_error(run, &err);
-    }
-    check_free(check);
+    if (plan->check == NULL)
+        return print_error(run, plan->failure);
+    if (run->source == NULL &&
+        !source_load(&run->source_options, plan->path, &beside, &err))
+        return print_error(run, &err);
+    check_set_source(plan->check, beside != NULL ? beside : run->source);
+    check_look_up(plan->check, NULL);
+
+    int status = print_report(run, check_judge(plan->check));
     bundle_free(beside);
     return status;
 }
 
+static void take_plan(void *context, const struct named_plan *plan)
+{
+    struct run *run = context;
+    enum report_format format = run->style.format;
+
+    if (run->plan_count++ > 0 && format != REPORT_JSON)
+        putchar('\n');
+    run->ends_in_table = plan->is_one_of_several && format == REPORT_TEXT;
+    run->style.input =
+        plan->is_one_of_several || format == REPORT_JSON ? plan->name : NULL;
+
+    int status = judge(run, plan);
+    if (status > run->worst_status)
+        run->worst_status = status;
+}
+
 static int check_inputs(struct run *run)
 {
-    int worst = EXIT_PASS;
+    bool is_text = run->style.format == REPORT_TEXT;
 
-    if (run->inputs.count == 0)
-        return check_input(run, "-");
-    for (size_t i = 0; i < run->inputs.count; i++) {
-        if (i > 0 && run->style.format != REPORT_JSON)
-            putchar('\n');
-
-        int status = check_input(run, run->inputs.words[i]);
-        if (status > worst)
-            worst = status;
-    }
-    if (ends_in_table(run)) {
+    run->inputs.take = take_plan;
+    run->inputs.context = run;
+    inputs_read(&run->inputs, run->gate);
+    if (run->ends_in_table) {
         buffer_add_char(&run->out, '\n');
         audit_write(&run->audit, &run->out);
         print(&run->out);
     }
-    return worst;
+    /* The other formats are read by programs, and have no place for it. */
+    inputs_write_skipped(&run->inputs, &run->out);
+    if (run->out.len > 0)
+        fprintf(is_text ? stdout : stderr, "%s%s", is_text ? "\n" : "",
+                run->out.bytes);
+    return run->worst_status;
 }
 
 static int start(struct run *run, const char *format)
@@ -148,14 +119,9 @@ static int start(struct run *run, const char *format)
     struct error err;
 
     if (!report_format_parse(format, &run->style.format, &err) ||
-        !source_check_options(&run->source_options, &err))
+        !source_check_options(&run->source_options, &err) ||
+        !inputs_check(&run->inputs, &err))
         return command_fail(&err);
-    if (run->inputs.count == 0 && isatty(STDIN_FILENO)) {
-        error_set(&err, ERROR_BAD_REQUEST,
-                  "name a file, or pipe a plan in: terraform show -json tfplan "
-                  "| nodebounds check");
-        return command_fail(&err);
-    }
     run->style.colour = isatty(STDOUT_FILENO) &&
                         (no_colour == NULL || *no_colour == '\0') &&
                         !text_equal(getenv("TERM"), "dumb");
@@ -194,7 +160,10 @@ int command_check(int argc, char **argv)
         { "policy", "FILE", "Severities, floors, ceilings and waivers",
           .text = &gate->policy_path },
         { "workspace", "NAME", "Selects the policy's workspace entries",
-          .text = &run.workspace },
+          .text = &run.inputs.workspace },
+        { "workspace-from-path", NULL,
+          "Take each plan's folder as its workspace",
+          .flag = &run.inputs.workspace_from_path },
         { "fail-on", "LEVEL", "error (default), warning or never",
           .text = &gate->fail_on },
         { "live", NULL, "Ask AWS for the sizes that groups have now",
@@ -207,7 +176,7 @@ int command_check(int argc, char **argv)
           .flag = &run.style.verbose },
     };
     const struct command_line line = { USAGE, options, ARRAY_LEN(options),
-                                       .operands = &run.inputs };
+                                       .operands = &run.inputs.paths };
     struct error err;
     enum options_result result = options_parse(&line, argc, argv, &err);
     int status = result == OPTIONS_PARSED  ? start(&run, format)
@@ -219,6 +188,6 @@ int command_check(int argc, char **argv)
     word_list_free(&source->var_files);
     audit_free(&run.audit);
     buffer_free(&run.out);
-    word_list_free(&run.inputs);
+    inputs_free(&run.inputs);
     return status;
 }

@@ -11,7 +11,8 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    { "check", command_check, "Check plans from files or standard input" },
+    { "check", command_check,
+      "Check plans from files, folders or standard input" },
     { "serve", command_serve, "Run the HTTPS webhook" },
     { "health", command_health, "Ask a running server whether it is alive" },
     { "rules", command_rules, "List the rules" },

@@ -17,11 +17,13 @@ struct check {
     size_t charged_bytes;
     bool failed;
     struct error failure;
+    check_taker *take_earlier;
+    void *context;
 
     const struct bundle *source; /* NULL if none was given. */
     struct plan plan;
-    struct plan_reader *reader; /* NULL once the input has ended. */
-    struct shared_policy *policy;
+    struct plan_reader *reader;   /* NULL once the input has ended. */
+    struct shared_policy *policy; /* NULL until the plan is predicted. */
     struct settings settings;
     struct judgement judgement;
 };
@@ -75,16 +77,43 @@ static bool fail(struct check *check, struct error *err)
     return false;
 }
 
+static void release_judgement(struct check *check)
+{
+    judgement_free(&check->judgement);
+    settings_free(&check->settings);
+    shared_policy_release(check->policy);
+}
+
 void check_free(struct check *check)
 {
     if (check == NULL)
         return;
-    judgement_free(&check->judgement);
+    release_judgement(check);
     release_plan(check);
-    settings_free(&check->settings);
-    shared_policy_release(check->policy);
     free(check->workspace);
     free(check);
+}
+
+static struct plan *take_earlier_plan(void *context)
+{
+    struct check *check = context;
+
+    check->take_earlier(check->context, check);
+    release_judgement(check);
+    plan_free(&check->plan);
+    check->source = NULL;
+    check->policy = NULL;
+    check->settings = (struct settings){ 0 };
+    check->judgement = (struct judgement){ 0 };
+    check->plan = (struct plan){ .keeps_arns = check->gate->live != NULL };
+    return &check->plan;
+}
+
+void check_allow_several(struct check *check, check_taker *take, void *context)
+{
+    check->take_earlier = take;
+    check->context = context;
+    plan_reader_allow_several(check->reader, take_earlier_plan, check);
 }
 
 bool check_feed(struct check *check, const char *bytes, size_t len,
@@ -108,6 +137,15 @@ bool check_end_input(struct check *check, struct error *err)
         return fail(check, err);
     plan_reader_free(check->reader);
     check->reader = NULL;
+    charge(check, plan_kept_bytes(&check->plan));
+    return true;
+}
+
+/* Put off until it is needed, since the source may come after the plan. */
+static void predict_once(struct check *check)
+{
+    if (check->policy != NULL)
+        return;
     predict_plan(&check->plan);
 
     check->policy =
@@ -116,11 +154,13 @@ bool check_end_input(struct check *check, struct error *err)
         plan_ask_live(&check->plan,
                       check->settings.values[SETTING_ALL_AUTOSCALING_GROUPS]);
     charge(check, plan_kept_bytes(&check->plan));
-    return true;
 }
 
-bool check_needs_look_up(const struct check *check)
+bool check_needs_look_up(struct check *check)
 {
+    if (check->gate->live == NULL)
+        return false;
+    predict_once(check);
     return check->plan.query_count > 0;
 }
 
@@ -140,6 +180,7 @@ const struct judgement *check_judge(struct check *check)
 {
     struct judgement *judgement = &check->judgement;
 
+    predict_once(check);
     plan_apply_live(&check->plan);
     judge_plan(judgement, &check->plan, &check->settings, time(NULL));
     charge(check, plan_kept_bytes(&check->plan) +

@@ -30,17 +30,24 @@ MUST_USE bool check_feed(struct check *check, const char *bytes, size_t len,
                          struct error *err);
 MUST_USE bool check_end_input(struct check *check, struct error *err);
 
+/*
+ * Lets the input hold several plans. Each but the last is given to `take`, from
+ * inside check_feed(), as if the input had ended there.
+ */
+typedef void check_taker(void *context, struct check *check);
+void check_allow_several(struct check *check, check_taker *take, void *context);
+
+/* Before any call below. `source` may be NULL, and must outlive the result. */
+void check_set_source(struct check *check, const struct bundle *source);
+
 /* After the input has ended well: whether check_look_up() has work to do. */
-bool check_needs_look_up(const struct check *check);
+bool check_needs_look_up(struct check *check);
 
 /*
  * Asks the cloud, under one deadline or until *cancelled, which may be NULL.
  * A group left without an answer, here or by not calling this, is a finding.
  */
 void check_look_up(struct check *check, const atomic_bool *cancelled);
-
-/* Before check_judge(). `source` may be NULL, and must outlive the check. */
-void check_set_source(struct check *check, const struct bundle *source);
 
 /* Call it once. The result lives as long as the check. */
 const struct judgement *check_judge(struct check *check);

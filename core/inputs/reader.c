@@ -23,21 +23,31 @@ struct plan_reader {
     struct intake intake;
     struct decoder *decoder;
     struct document document;
+    plan_taker *take_plan;
+    void *context;
 };
 
 /* What people send by mistake, each told by a key that no plan has. */
 static const struct impostor {
     const char *key;
     const char *is;
+    enum error_code code;
 } impostors[] = {
-    { "@level", "this is the log of `plan -json`, not the plan" },
-    { "encrypted_data", "this is encrypted; `tofu show -json` decrypts it" },
-    { "payload_version", "this is a run task notice, which belongs at "
-                         "/v1/run-task" },
-    { "plan_format_version", "this is the redacted form of a plan" },
-    { "lineage", "this is a state file" },
-    { "values", "this is the state, as `show -json` prints it when it is "
-                "given no plan file" },
+    { "@level", "this is the log of `plan -json`, not the plan",
+      ERROR_NOT_A_PLAN },
+    { "encrypted_data", "this is encrypted; `tofu show -json` decrypts it",
+      ERROR_NOT_A_PLAN },
+    { "payload_version",
+      "this is a run task notice, which belongs at "
+      "/v1/run-task",
+      ERROR_OTHER_JSON },
+    { "plan_format_version", "this is the redacted form of a plan",
+      ERROR_NOT_A_PLAN },
+    { "lineage", "this is a state file", ERROR_OTHER_JSON },
+    { "values",
+      "this is the state, as `show -json` prints it when it is "
+      "given no plan file",
+      ERROR_OTHER_JSON },
 };
 
 static bool recognise(struct intake *intake, const struct value *root,
@@ -57,7 +67,7 @@ static bool recognise(struct intake *intake, const struct value *root,
         found = inputs[i];
     }
     if (found == NULL)
-        return error_set(err, ERROR_NOT_A_PLAN,
+        return error_set(err, ERROR_OTHER_JSON,
                          "this JSON has no format_version, so it is not a "
                          "Terraform plan");
     intake->input = found;
@@ -75,9 +85,9 @@ static bool take_root(void *context, const struct pick *pick, struct error *err)
         intake->input->finish(intake, pick->value, err))
         return true;
     for (size_t i = 0; i < ARRAY_LEN(impostors); i++) {
-        if (err->code == ERROR_NOT_A_PLAN &&
+        if ((err->code == ERROR_NOT_A_PLAN || err->code == ERROR_OTHER_JSON) &&
             value_get(pick->value, impostors[i].key) != NULL)
-            return error_set(err, ERROR_NOT_A_PLAN, "%s", impostors[i].is);
+            return error_set(err, impostors[i].code, "%s", impostors[i].is);
     }
     return false;
 }
@@ -115,16 +125,54 @@ static bool feed_document(void *document, const char *bytes, size_t len,
     return document_feed(document, bytes, len, err);
 }
 
+static void start_plan(struct plan_reader *reader, struct plan *plan)
+{
+    reader->intake = (struct intake){ 0 };
+    intake_init(&reader->intake, plan);
+    reader->document.picker = picker_new(root_shape, &reader->intake);
+}
+
+static bool finish_plan(struct plan_reader *reader, struct error *err)
+{
+    intake_add_omitted(&reader->intake);
+    return intake_check_limits(&reader->intake, err);
+}
+
+static void leave_plan(struct plan_reader *reader)
+{
+    picker_free(reader->document.picker);
+    intake_free(&reader->intake);
+}
+
+static bool between_plans(void *context, struct error *err)
+{
+    struct plan_reader *reader = context;
+
+    if (!finish_plan(reader, err))
+        return false;
+    leave_plan(reader);
+    start_plan(reader, reader->take_plan(reader->context));
+    return true;
+}
+
 struct plan_reader *plan_reader_new(struct plan *plan)
 {
     struct plan_reader *reader = xcalloc(1, sizeof *reader);
 
     pthread_once(&shaped, make_shapes);
-    intake_init(&reader->intake, plan);
-    reader->document.picker = picker_new(root_shape, &reader->intake);
+    start_plan(reader, plan);
     reader->decoder =
         decoder_new(PLAN_MAX_BYTES, feed_document, &reader->document);
     return reader;
+}
+
+void plan_reader_allow_several(struct plan_reader *reader, plan_taker *take,
+                               void *context)
+{
+    reader->take_plan = take;
+    reader->context = context;
+    reader->document.between_objects = between_plans;
+    reader->document.context = reader;
 }
 
 void plan_reader_free(struct plan_reader *reader)
@@ -132,8 +180,7 @@ void plan_reader_free(struct plan_reader *reader)
     if (reader == NULL)
         return;
     decoder_free(reader->decoder);
-    picker_free(reader->document.picker);
-    intake_free(&reader->intake);
+    leave_plan(reader);
     free(reader);
 }
 
@@ -149,8 +196,7 @@ bool plan_reader_finish(struct plan_reader *reader, struct error *err)
     if (!decoder_finish(reader->decoder, err) ||
         !document_finish(&reader->document, err))
         return add_advice(reader, err);
-    intake_add_omitted(&reader->intake);
-    return intake_check_limits(&reader->intake, err);
+    return finish_plan(reader, err);
 }
 
 size_t plan_reader_kept_bytes(const struct plan_reader *reader)

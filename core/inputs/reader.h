@@ -10,6 +10,14 @@ struct plan_reader;
 struct plan_reader *plan_reader_new(struct plan *plan);
 void plan_reader_free(struct plan_reader *reader);
 
+/* Takes a finished plan that another follows, and gives the next one to fill.
+ */
+typedef struct plan *plan_taker(void *context);
+
+/* Without this, a second plan in the input is an error. */
+void plan_reader_allow_several(struct plan_reader *reader, plan_taker *take,
+                               void *context);
+
 /* After a failure, only free the reader and the plan. */
 MUST_USE bool plan_reader_feed(struct plan_reader *reader, const char *bytes,
                                size_t len, struct error *err);

@@ -20,8 +20,12 @@ static bool refuse_word(const struct document *document, struct error *err)
                          "malformed JSON at byte %zu: more follows the end "
                          "of the plan",
                          document->offset - document->word_len);
+    /* A log line such as "[INFO] ..." starts with a bracket too. */
     if (document->word[0] == '[')
-        return error_set(err, ERROR_NOT_A_PLAN,
+        return error_set(err,
+                         strchr(" \t\r\n{[\"]0123456789", document->word[1])
+                             ? ERROR_OTHER_JSON
+                             : ERROR_NOT_A_PLAN,
                          "this starts like a JSON array, and a plan is an "
                          "object");
     return error_set(err, ERROR_NOT_A_PLAN,
@@ -55,6 +59,17 @@ static bool read_word(struct document *document, char byte, struct error *err)
     return refuse_word(document, err);
 }
 
+static bool start_another(struct document *document, struct error *err)
+{
+    if (document->between_objects != NULL)
+        return document->between_objects(document->context, err);
+    return error_set(err, ERROR_MALFORMED,
+                     "malformed JSON at byte %zu: more follows the end of the "
+                     "plan, and it looks like a second one. Send several plans "
+                     "one at a time",
+                     document->offset);
+}
+
 bool document_feed(struct document *document, const char *bytes, size_t len,
                    struct error *err)
 {
@@ -73,8 +88,10 @@ bool document_feed(struct document *document, const char *bytes, size_t len,
             used = newline != NULL ? (size_t)(newline - bytes) : len;
             document->in_ignored_line = newline == NULL;
             document->offset += used;
-        } else if (*bytes == '{' && document->word_len == 0 &&
-                   !picker_is_complete(document->picker)) {
+        } else if (*bytes == '{' && document->word_len == 0) {
+            if (picker_is_complete(document->picker) &&
+                !start_another(document, err))
+                return false;
             document->in_object = true;
             used = 0;
         } else if (!read_word(document, *bytes, err)) {

@@ -1,5 +1,5 @@
 /*
- * Finds the one JSON object in a text, among what may stand around it: white
+ * Finds the JSON object in a text, among what may stand around it: white
  * space, a byte order mark, and the lines of the GitHub Actions wrapper.
  */
 #ifndef CORE_JSON_DOCUMENT_H
@@ -11,9 +11,13 @@
 #include "base/error.h"
 #include "core/json/picker.h"
 
-/* Set `picker`, which it borrows, and zero the rest. */
+/* Set `picker`, which it borrows, and the hook if any. Zero the rest. */
 struct document {
     struct picker *picker;
+    /* Lets another object follow, and must put a new picker in place for it. */
+    bool (*between_objects)(void *context, struct error *err);
+    void *context;
+
     size_t offset;
     bool in_object;
     bool in_ignored_line;

@@ -42,7 +42,6 @@ REFUSALS = {
     "other steps": (b'{"steps":[{"op":"create","urn":"x"}]}', "not-a-plan", "pulumi preview"),
     "cut off": (PLAN[:-1], "malformed", "cut off"),
     "cut-off gzip": (gzip.compress(PLAN)[:-5], "malformed", "gzip"),
-    "two plans": (PLAN + PLAN, "malformed", f"byte {len(PLAN)}"),
     "stray byte": (b'{"a":hunter2}', "malformed", "byte 5"),
     "bad UTF-8": (b'{"a":"\xff"}', "malformed", "byte 6"),
     "UTF-16 without a mark": (PLAN.decode().encode("utf-16-le"), "malformed", "byte order mark"),

@@ -17,7 +17,7 @@ MISSING = FIXTURES / "missing.json"
         ([PASSING], 0),
         ([FAILING], 1),
         ([MISSING], 2),
-        ([FIXTURES], 2),
+        ([FIXTURES], 1),
         ([FAILING, PASSING], 1),
         ([PASSING, MISSING, FAILING], 2),
     ],

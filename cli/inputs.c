@@ -1,0 +1,264 @@
+#include "cli/inputs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/list.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#define READ_BYTES (64 * KIB)
+#define MOST_SKIPPED_NAMED 5
+
+struct file_reading {
+    struct inputs *inputs;
+    const char *path;
+    const char *workspace;
+    bool is_from_folder;
+    size_t number; /* From 1 once it is known to hold several plans. */
+};
+
+static void skip(struct inputs *inputs, const char *path)
+{
+    if (++inputs->skipped_count > MOST_SKIPPED_NAMED)
+        return;
+    buffer_add(&inputs->skipped_names, inputs->skipped_count > 1 ? ", " : "");
+    text_add_visible(&inputs->skipped_names, path);
+}
+
+static void hand_over(const struct file_reading *file, struct check *check,
+                      const struct error *failure)
+{
+    struct inputs *inputs = file->inputs;
+    struct buffer name = { 0 };
+
+    buffer_add(&name, file->path);
+    if (file->number > 0)
+        buffer_printf(&name, "#%zu", file->number);
+    inputs->take(inputs->context,
+                 &(struct named_plan){
+                     .path = file->path,
+                     .name = name.bytes,
+                     .workspace = file->workspace,
+                     .is_one_of_several = inputs->paths.count > 1 ||
+                                          file->is_from_folder ||
+                                          file->number > 0,
+                     .check = check,
+                     .failure = failure,
+                 });
+    buffer_free(&name);
+}
+
+static void take_earlier_plan(void *context, struct check *check)
+{
+    struct file_reading *file = context;
+
+    if (file->number == 0)
+        file->number = 1;
+    hand_over(file, check, NULL);
+    file->number++;
+}
+
+static bool feed_all(struct check *check, int file, const char *name,
+                     struct error *err)
+{
+    static char bytes[READ_BYTES];
+
+    for (;;) {
+        ssize_t len = read(file, bytes, sizeof bytes);
+
+        if (len == 0)
+            return check_end_input(check, err);
+        if (len < 0 && errno != EINTR)
+            return error_errno(err, "cannot read %.300s", name);
+        if (len > 0 && !check_feed(check, bytes, (size_t)len, err))
+            return false;
+    }
+}
+
+static bool feed_file(struct check *check, const char *path, struct error *err)
+{
+    if (text_equal(path, "-"))
+        return feed_all(check, STDIN_FILENO, "standard input", err);
+
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return error_errno(err, "cannot open %.300s", path);
+
+    bool ok = feed_all(check, file, path, err);
+    close(file);
+    return ok;
+}
+
+/* `below` is the end of the path that follows the folder given, if one was. */
+static void read_file(struct inputs *inputs, struct gate *gate,
+                      const char *path, const char *below)
+{
+    char *clean = path_join(".", below != NULL ? below : path);
+    char *folder = path_folder(clean);
+    struct file_reading file = {
+        .inputs = inputs,
+        .path = path,
+        .workspace = inputs->workspace_from_path ? folder : inputs->workspace,
+        .is_from_folder = below != NULL,
+    };
+    struct check *check = check_new(gate, file.workspace);
+    struct error err;
+
+    check_allow_several(check, take_earlier_plan, &file);
+    if (feed_file(check, path, &err))
+        hand_over(&file, check, NULL);
+    else if (below != NULL && file.number == 0 && err.code == ERROR_OTHER_JSON)
+        skip(inputs, path);
+    else
+        hand_over(&file, NULL, &err);
+    check_free(check);
+    free(folder);
+    free(clean);
+}
+
+/* The modules that `terraform init` downloads may have plans as test data. */
+static bool is_searched(const char *name)
+{
+    return !text_equal(name, ".") && !text_equal(name, "..") &&
+           !text_equal(name, ".git") && !text_equal(name, ".terraform");
+}
+
+static bool is_json_file(const char *path)
+{
+    struct stat status;
+
+    /* A broken link may have led to a plan, so it is left to fail. */
+    return (path_ends_with(path, ".json") ||
+            path_ends_with(path, ".json.gz")) &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+/* Links to folders are not followed, since they can form a cycle. */
+static bool find_files(const char *folder, struct list *paths,
+                       struct error *err)
+{
+    DIR *entries = opendir(folder);
+    bool ok = true;
+
+    if (entries == NULL)
+        return error_errno(err, "cannot open the folder %.300s", folder);
+    for (struct dirent *entry; ok && (entry = readdir(entries)) != NULL;) {
+        struct buffer path = { 0 };
+        struct stat status;
+
+        buffer_printf(&path, "%s%s%s", folder,
+                      path_ends_with(folder, "/") ? "" : "/", entry->d_name);
+        if (lstat(path.bytes, &status) != 0)
+            ok = error_errno(err, "cannot look at %.300s", path.bytes);
+        else if (S_ISDIR(status.st_mode) && is_searched(entry->d_name))
+            ok = find_files(path.bytes, paths, err);
+        else if (is_json_file(path.bytes))
+            list_add(paths, buffer_release(&path));
+        buffer_free(&path);
+    }
+    closedir(entries);
+    return ok;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void read_folder(struct inputs *inputs, struct gate *gate,
+                        const char *folder)
+{
+    struct list paths = { 0 };
+    struct error err;
+    bool listed = find_files(folder, &paths, &err);
+    size_t skipped_before = inputs->skipped_count;
+
+    if (paths.count > 1)
+        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        char *path = paths.items[i];
+        const char *below = path + strlen(folder);
+
+        if (listed)
+            read_file(inputs, gate, path, below + (*below == '/'));
+        free(path);
+    }
+
+    bool has_plan =
+        listed && paths.count > inputs->skipped_count - skipped_before;
+    list_free(&paths);
+    if (has_plan)
+        return;
+    if (listed)
+        error_set(&err, ERROR_NOT_A_PLAN,
+                  "the folder %.300s has no plan in a .json or .json.gz file. "
+                  "Make one with: terraform show -json tfplan > plan.json",
+                  folder);
+    inputs->take(
+        inputs->context,
+        &(struct named_plan){ .path = folder,
+                              .name = folder,
+                              .is_one_of_several = inputs->paths.count > 1,
+                              .failure = &err });
+}
+
+void inputs_read(struct inputs *inputs, struct gate *gate)
+{
+    if (inputs->paths.count == 0)
+        read_file(inputs, gate, "-", NULL);
+    for (size_t i = 0; i < inputs->paths.count; i++) {
+        const char *path = inputs->paths.words[i];
+        struct stat status;
+
+        if (!text_equal(path, "-") && stat(path, &status) == 0 &&
+            S_ISDIR(status.st_mode))
+            read_folder(inputs, gate, path);
+        else
+            read_file(inputs, gate, path, NULL);
+    }
+}
+
+bool inputs_check(const struct inputs *inputs, struct error *err)
+{
+    bool reads_stdin = inputs->paths.count == 0;
+
+    if (reads_stdin && isatty(STDIN_FILENO))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "name a file, or pipe a plan in: terraform show -json "
+                         "tfplan | nodebounds check");
+    if (!inputs->workspace_from_path)
+        return true;
+    if (inputs->workspace != NULL)
+        return error_set(
+            err, ERROR_BAD_REQUEST,
+            "give either --workspace or --workspace-from-path, not both");
+    for (size_t i = 0; i < inputs->paths.count; i++)
+        reads_stdin = reads_stdin || text_equal(inputs->paths.words[i], "-");
+    return !reads_stdin ||
+           error_set(err, ERROR_BAD_REQUEST,
+                     "--workspace-from-path needs files or folders, since "
+                     "standard input has no path");
+}
+
+void inputs_write_skipped(const struct inputs *inputs, struct buffer *out)
+{
+    size_t count = inputs->skipped_count;
+
+    if (count == 0)
+        return;
+    buffer_printf(out, "Skipped %zu JSON %s: %s%s\n", count,
+                  count == 1 ? "file that is not a plan"
+                             : "files that are not plans",
+                  buffer_text(&inputs->skipped_names),
+                  count > MOST_SKIPPED_NAMED ? ", ..." : "");
+}
+
+void inputs_free(struct inputs *inputs)
+{
+    word_list_free(&inputs->paths);
+    buffer_free(&inputs->skipped_names);
+}

@@ -1,0 +1,44 @@
+/* The plans that a command line names: files, folders and standard input. */
+#ifndef CLI_INPUTS_H
+#define CLI_INPUTS_H
+
+#include "base/buffer.h"
+#include "cli/options.h"
+#include "gate/check.h"
+
+struct named_plan {
+    const char *path; /* "-" for standard input. */
+    const char *name; /* The path, with "#N" if it holds several plans. */
+    const char *workspace;
+    bool is_one_of_several;
+
+    /* Either its check, whose input has ended well, or why there is none. */
+    struct check *check;
+    const struct error *failure;
+};
+
+struct inputs {
+    struct word_list paths; /* None stands for standard input. */
+    const char *workspace;
+    bool workspace_from_path;
+
+    /* Called for each plan in turn. Nothing in `plan` outlives the call. */
+    void (*take)(void *context, const struct named_plan *plan);
+    void *context;
+
+    /* JSON files that were found in a folder and are not plans. */
+    size_t skipped_count;
+    struct buffer skipped_names;
+};
+
+/* Refuses what cannot work, before anything is read. */
+MUST_USE bool inputs_check(const struct inputs *inputs, struct error *err);
+
+void inputs_read(struct inputs *inputs, struct gate *gate);
+
+/* Adds a line about the skipped files, if there are any. */
+void inputs_write_skipped(const struct inputs *inputs, struct buffer *out);
+
+void inputs_free(struct inputs *inputs);
+
+#endif
