@@ -28,6 +28,7 @@ fixtures: acceptance-tools ## Remake tests/fixtures with the real providers
 acceptance-tools:
 	@scripts/need-packages $(ACCEPTANCE_PACKAGES)
 	@scripts/need-tools $(TOOLS)/acceptance $(ACCEPTANCE_TOOLS)
+	@scripts/need-tools $(TOOLS)/terragrunt terragrunt=1.0.6 terraform=1.15.5
 	@scripts/need-tools $(TOOLS)/offline-providers $(OFFLINE_PROVIDERS)
 
 $(BUILD)/describe_ec2: $(BUILD)/obj/tests/acceptance/describe_ec2.o \
