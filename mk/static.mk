@@ -1,10 +1,10 @@
 STATIC_PACKAGES := libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev \
 	libzstd-dev nettle-dev
 
-STATIC := build/static/nodebounds
+STATIC := $(BUILD)/static/nodebounds
 STATIC_LIBS = $(shell pkg-config --static --libs jansson zlib libarchive) \
 	-lunistring -lm
-STANDALONE_OBJECTS := $(patsubst %.c,build/obj/%.o,$(wildcard standalone/*.c))
+STANDALONE_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard standalone/*.c))
 
 .PHONY: static static-test
 
@@ -18,11 +18,11 @@ static-test: test-packages static ## Use the static binary in an empty root (as 
 		tests/e2e/test_source_refusals.py -m 'not server and not slow'
 
 # The linker takes from the library only what standalone/ has not supplied.
-$(STATIC): build/obj/cli/main.o $(STANDALONE_OBJECTS) build/static/rest.a
+$(STATIC): $(BUILD)/obj/cli/main.o $(STANDALONE_OBJECTS) $(BUILD)/static/rest.a
 	$(filter-out -pie,$(LINK)) -static-pie -s -Wl,--wrap=nl_langinfo \
 		-o $@ $^ $(STATIC_LIBS)
 
-build/static/rest.a: $(filter-out %/cli/main.o,$(OBJECTS))
+$(BUILD)/static/rest.a: $(filter-out %/cli/main.o,$(OBJECTS))
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) qcs $@ $^

@@ -13,7 +13,7 @@ from bench.grow import write_plan
 from bench.usage import POLICY, TOOLS, measure, run_bare, run_once
 from support.binary import BINARY, ROOT
 
-STATIC = ROOT / "build" / "static" / "nodebounds"
+STATIC = BINARY.parent / "static" / "nodebounds"
 MEGABYTES = [0.1, 1, 10, 100]
 LEAST_CPU_RATIO = {"typical": 50, "dense": 30}
 GROUP_POLICY = {
