@@ -2,31 +2,34 @@
 
 import contextlib
 import http.client
-from typing import NamedTuple
 
 import botocore.config
 import botocore.session
 
 from acceptance import sandbox
+from acceptance.ec2_types import ec2_types
 from acceptance.eks_model import Eks
+from acceptance.gauge import Gauge, Sizes
 
 EKS_KEYS = "minSize", "desiredSize", "maxSize"
 ASG_KEYS = "MinSize", "DesiredCapacity", "MaxSize"
-
-
-class Sizes(NamedTuple):
-    min: int
-    desired: int
-    max: int
+# moto tells the service by this, and checks no signature.
+FOR_AUTO_SCALING = {
+    "Authorization": "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/autoscaling/aws4_request",
+    "Content-Type": "application/x-www-form-urlencoded",
+}
 
 
 class Aws:
-    def __init__(self, eks, eks_port, moto_port):
-        self.eks = eks
+    # What lives only in the state or the EKS model, both of which can be copied.
+    COPYABLE = {"aws_eks_node_group", "terraform_data"}
+
+    def __init__(self, moto_port):
+        self.gauge = Gauge(self._nodes)
+        self.eks = Eks(self.gauge)
         self._moto_port = moto_port
         self.environment = {
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{moto_port}",
-            "AWS_ENDPOINT_URL_EKS": f"http://127.0.0.1:{eks_port}",
             "AWS_ACCESS_KEY_ID": "test",
             "AWS_SECRET_ACCESS_KEY": "test",
             "AWS_EC2_METADATA_DISABLED": "true",
@@ -42,20 +45,48 @@ class Aws:
 
     def reset(self):
         self.eks.restore({})
+        if self._call_moto("/moto-api/reset")[0] != 200:
+            raise RuntimeError("moto did not reset")
+
+    def snapshot(self):
+        return self.eks.snapshot()
+
+    def restore(self, snapshot):
+        self.eks.restore(snapshot)
+
+    @property
+    def calls(self):
+        return self.eks.writes
+
+    def answer_auto_scaling(self, method, target, body):
+        """Passes the call on to moto, so that the gauge sees every step."""
+        status, answer = self._call_moto(target, body, FOR_AUTO_SCALING)
+        if b"Action=Describe" not in body:
+            self.gauge.note()
+        return status, answer, {"Content-Type": "text/xml"}
+
+    def _call_moto(self, path, body=None, headers=None):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self._moto_port)) as moto:
-            moto.request("POST", "/moto-api/reset")
-            if moto.getresponse().status != 200:
-                raise RuntimeError("moto did not reset")
+            moto.request("POST", path, body, headers or {})
+            response = moto.getresponse()
+            return response.status, response.read()
+
+    def _scaling_groups(self):
+        return self._autoscaling.describe_auto_scaling_groups()["AutoScalingGroups"]
+
+    def _nodes(self):
+        instances = [each for group in self._scaling_groups() for each in group["Instances"]]
+        types = self.eks.instance_types() + [each["InstanceType"] for each in instances]
+        return [ec2_types()[name] for name in types]
 
     def sizes(self):
         """Every group of either kind, by name."""
-        scaling = self._autoscaling.describe_auto_scaling_groups()["AutoScalingGroups"]
         return {
             name: Sizes(*(group["scalingConfig"][key] for key in EKS_KEYS))
             for name, group in self.eks.groups.items()
         } | {
             group["AutoScalingGroupName"]: Sizes(*(group[key] for key in ASG_KEYS))
-            for group in scaling
+            for group in self._scaling_groups()
         }
 
     def resize(self, prefix, sizes):
@@ -71,8 +102,13 @@ class Aws:
 
 @contextlib.contextmanager
 def stand_in(home):
-    eks, port = Eks(), sandbox.free_port()
+    port = sandbox.free_port()
     moto = [sandbox.PROGRAMS / "moto_server", "--host", "127.0.0.1", "--port", port]
     with sandbox.daemon(moto, port, sandbox.environment(home), home / "moto.log"):
-        with sandbox.json_api(eks.answer) as eks_port:
-            yield Aws(eks, eks_port, port)
+        aws = Aws(port)
+        with sandbox.json_api(aws.eks.answer) as eks, sandbox.json_api(
+            aws.answer_auto_scaling
+        ) as asg:
+            aws.environment["AWS_ENDPOINT_URL_EKS"] = f"http://127.0.0.1:{eks}"
+            aws.environment["AWS_ENDPOINT_URL_AUTO_SCALING"] = f"http://127.0.0.1:{asg}"
+            yield aws

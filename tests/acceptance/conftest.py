@@ -1,15 +1,30 @@
+import contextlib
+import functools
+
 import pytest
 
-from acceptance.stage import on_aws
+from acceptance.stage import STAGES, on_aws
 from support.certificates import Authority
 from support.server import SECRETS, Server
 from support.tfc_standin import TfcStandin
 
 
 @pytest.fixture(scope="session")
-def stage(tmp_path_factory):
-    with on_aws(tmp_path_factory.mktemp("stage")) as opened:
-        yield opened
+def open_stage(tmp_path_factory):
+    """Opens each stage once, when a test first needs it."""
+    with contextlib.ExitStack() as stack:
+        yield functools.cache(lambda on: stack.enter_context(on(tmp_path_factory.mktemp("stage"))))
+
+
+@pytest.fixture
+def stage(open_stage):
+    return open_stage(on_aws)
+
+
+@pytest.fixture
+def stage_for(open_stage):
+    """The stage of a scenario's cloud."""
+    return lambda scenario: open_stage(next(on for on in STAGES if scenario in STAGES[on]))
 
 
 @pytest.fixture
@@ -27,6 +42,6 @@ def server(tmp_path):
 @pytest.fixture
 def live_server(tmp_path, stage, tfc):
     """Reads the same stand-ins for AWS that Terraform changes."""
-    env = SECRETS | stage.aws.environment
+    env = SECRETS | stage.cloud.environment
     with Server(tmp_path / "live-server", "--live", *tfc.flags, env=env) as running:
         yield running

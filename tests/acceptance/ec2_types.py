@@ -3,15 +3,9 @@
 import functools
 import gzip
 import json
-from typing import NamedTuple
 
 from acceptance import sandbox
-
-
-class Machine(NamedTuple):
-    vcpus: float
-    gib: float
-    architectures: tuple = ()
+from acceptance.gauge import Machine
 
 
 @functools.cache

@@ -21,7 +21,7 @@ ARN_PREFIX = "arn:aws:eks:us-east-1:123456789012:nodegroup"
 DELETION_SECONDS = 2
 
 NEW_GROUP = {
-    "status": "ACTIVE",
+    "status": "CREATING",
     "version": "1.33",
     "releaseVersion": "1.33.0-20250620",
     "amiType": "AL2023_x86_64_STANDARD",
@@ -52,9 +52,10 @@ def validate(group):
 
 
 class Eks:
-    """The node groups of one cluster, by name. Every operation but a delete ends at once."""
+    """The node groups of one cluster, by name. Only creates and deletes take time."""
 
-    def __init__(self):
+    def __init__(self, gauge):
+        self._gauge = gauge
         self._lock = threading.Lock()
         self.restore({})
 
@@ -65,14 +66,24 @@ class Eks:
         self.groups = copy.deepcopy(snapshot)
         self.refuses_deletes = False
         self.writes = []  # The path of every request for a change, refused ones too.
+        self._active_at = {}
         self._gone_at = {}
         self._answered = {}
+
+    def instance_types(self):
+        """One for each node that serves. A group is drained from the start of its deletion."""
+        return [
+            group["instanceTypes"][0]
+            for group in list(self.groups.values())
+            if group["status"] == "ACTIVE"
+            for _ in range(group["scalingConfig"]["desiredSize"])
+        ]
 
     def answer(self, method, target, body):
         request = json.loads(body or b"{}")
         token = request.pop("clientRequestToken", None)
         with self._lock:
-            self._finish_deletions()
+            self._catch_up()
             if method != "GET":
                 self.writes.append(target)
             # An SDK's retry must not count as a second create.
@@ -82,12 +93,17 @@ class Eks:
                 result = self._route(method, unquote(urlsplit(target).path), request)
             except Refusal as refusal:
                 return refusal.answer
+            if method != "GET":
+                self._gauge.note()
             answer = 200, copy.deepcopy(result), {}
             if token:
                 self._answered[token] = answer
             return answer
 
-    def _finish_deletions(self):
+    def _catch_up(self):
+        for name in [name for name, due in self._active_at.items() if due <= time.monotonic()]:
+            self.groups[name]["status"] = "ACTIVE"
+            del self._active_at[name]
         for name in [name for name, due in self._gone_at.items() if due <= time.monotonic()]:
             del self.groups[name], self._gone_at[name]
 
@@ -130,6 +146,7 @@ class Eks:
             group.setdefault("diskSize", 20)
         validate(group)
         self.groups[name] = group
+        self._active_at[name] = self._gauge.joined_at()
         return {"nodegroup": group}
 
     def _update(self, name, request):

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from acceptance import stage
-from acceptance.scenarios import ALL, OFFLINE, ON_AWS
+from acceptance.scenarios import ALL
 from support.binary import FIXTURES, ROOT
 
 
@@ -34,7 +34,7 @@ def main(patterns):
     for pattern in patterns:
         wanted.update(fnmatch.filter(ALL, pattern) or sys.exit(f"no scenario matches {pattern}"))
     with tempfile.TemporaryDirectory() as home:
-        for open_stage, scenarios in (stage.on_aws, ON_AWS), (stage.offline, OFFLINE):
+        for open_stage, scenarios in stage.STAGES.items():
             if chosen := [scenario for scenario in scenarios if scenario.name in wanted]:
                 write_plans(open_stage, chosen, Path(home))
     write_expectations()

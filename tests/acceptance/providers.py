@@ -46,6 +46,19 @@ def for_aws(home, aws):
         yield env | {"TF_REATTACH_PROVIDERS": json.dumps(attach)}
 
 
+def for_google(home, port):
+    """Each command starts the provider anew, since a process caches pools and their sizes."""
+    return sandbox.environment(
+        home,
+        **overrides(home, "google"),
+        GOOGLE_OAUTH_ACCESS_TOKEN="test",
+        # Refused by the stand-in at once, where a dead port would be tried for seconds.
+        GCE_METADATA_HOST=f"127.0.0.1:{port}",
+        GOOGLE_CONTAINER_CUSTOM_ENDPOINT=f"http://127.0.0.1:{port}/v1/",
+        GOOGLE_COMPUTE_CUSTOM_ENDPOINT=f"http://127.0.0.1:{port}/compute/v1/",
+    )
+
+
 class AzureSignIn:
     """The cloud metadata and the token that azurerm wants even to plan."""
 
@@ -76,19 +89,15 @@ class AzureSignIn:
 
 @contextlib.contextmanager
 def for_offline_plans(home):
-    """Google and Azure have no stand-in, so these plan with -refresh=false and never apply."""
+    """Azure has no stand-in, so its scenarios plan with -refresh=false and never apply."""
     certificate, key = sandbox.self_signed(home)
     sign_in = AzureSignIn()
     with sandbox.json_api(sign_in.answer, certificate, key) as port:
         sign_in.url = f"https://127.0.0.1:{port}"
         yield sandbox.environment(
             home,
-            **overrides(home, "google", "azurerm"),
+            **overrides(home, "azurerm"),
             SSL_CERT_FILE=str(certificate),
-            GOOGLE_OAUTH_ACCESS_TOKEN="test",
-            GCE_METADATA_HOST="127.0.0.1:9",
-            GOOGLE_CONTAINER_CUSTOM_ENDPOINT=f"{sandbox.DEAD_PROXY}/v1/",
-            GOOGLE_COMPUTE_CUSTOM_ENDPOINT=f"{sandbox.DEAD_PROXY}/v1/",
             ARM_METADATA_HOSTNAME=f"127.0.0.1:{port}",
             ARM_CLIENT_ID=NIL_UUID,
             ARM_CLIENT_SECRET="test",

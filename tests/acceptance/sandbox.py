@@ -79,12 +79,15 @@ def daemon(command, port, env, log):
 
 
 class JsonHandler(BaseHTTPRequestHandler):
-    """Hands each request to the server's `answer`, which gives (status, document, headers)."""
+    """Hands each request to the server's `answer`, which gives (status, document, headers).
+
+    A document that is bytes goes out as it is.
+    """
 
     def respond(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         status, document, headers = self.server.answer(self.command, self.path, body)
-        data = json.dumps(document).encode()
+        data = document if isinstance(document, bytes) else json.dumps(document).encode()
         self.send_response(status)
         for name, value in {"Content-Type": "application/json", **headers}.items():
             self.send_header(name, value)
@@ -92,7 +95,7 @@ class JsonHandler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_GET = do_POST = do_DELETE = respond
+    do_GET = do_POST = do_PUT = do_DELETE = respond
 
     def log_message(self, *_):
         pass

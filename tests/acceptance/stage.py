@@ -4,18 +4,16 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from acceptance import aws, providers, sandbox
+from acceptance import aws, providers, sandbox, scenarios
+from acceptance.gke_model import Gke
 from acceptance.terraform import Terraform
-
-# Resources that live only in the state or the EKS model, both of which can be copied.
-COPYABLE = {"aws_eks_node_group", "terraform_data"}
 
 
 class Stage:
-    """One scenario at a time. `terraform` and `aws` stay as the scenario left them."""
+    """One scenario at a time. `terraform` and `cloud` stay as the scenario left them."""
 
     def __init__(self, home, env, cloud=None):
-        self.aws = cloud
+        self.cloud = cloud
         self.terraform = None
         self.env = env
         self._home = home
@@ -25,12 +23,12 @@ class Stage:
         """Plays the history, and leaves the planning to the caller."""
         directory = Path(tempfile.mkdtemp(prefix=f"{scenario.name}-", dir=self._home))
         self.terraform = Terraform(scenario.program, directory, self.env)
-        if self.aws:
-            self.aws.reset()
+        if self.cloud:
+            self.cloud.reset()
         for step in scenario.history:
             step(self)
-        if self.aws:
-            self.aws.eks.writes.clear()
+        if self.cloud:
+            self.cloud.calls.clear()
 
     def play(self, scenario):
         """Gives the plan's JSON."""
@@ -38,18 +36,24 @@ class Stage:
         self.terraform.write(scenario.config)
         return self.terraform.plan(*scenario.flags, may_fail="plan-errored" in scenario.rules)
 
+    def apply(self):
+        """Applies the last plan. Gives its errors by address, and the gauge's readings."""
+        with self.cloud.gauge.watching() as capacity:
+            errors = self.terraform.apply_saved()
+        return errors, capacity
+
     def deploy(self, config):
         """The first apply. Many scenarios start alike, so its result is reused."""
         key = self.terraform.program, *config.items()
         if key in self._deployed:
             state, groups = self._deployed[key]
             self.terraform.state_file.write_bytes(state)
-            self.aws.eks.restore(groups)
+            self.cloud.restore(groups)
             return
         self.terraform.write(config)
         self.terraform.run("apply", "-auto-approve")
-        if {resource["type"] for resource in self.terraform.resources()} <= COPYABLE:
-            self._deployed[key] = self.terraform.state_file.read_bytes(), self.aws.eks.snapshot()
+        if {resource["type"] for resource in self.terraform.resources()} <= self.cloud.COPYABLE:
+            self._deployed[key] = self.terraform.state_file.read_bytes(), self.cloud.snapshot()
 
 
 @contextlib.contextmanager
@@ -60,7 +64,18 @@ def on_aws(home):
 
 
 @contextlib.contextmanager
+def on_google(home):
+    sandbox.require_loopback_only()
+    cloud = Gke()
+    with sandbox.json_api(cloud.answer) as port:
+        yield Stage(home, providers.for_google(home, port), cloud)
+
+
+@contextlib.contextmanager
 def offline(home):
     sandbox.require_loopback_only()
     with providers.for_offline_plans(home) as env:
         yield Stage(home, env)
+
+
+STAGES = {on_aws: scenarios.ON_AWS, on_google: scenarios.ON_GOOGLE, offline: scenarios.OFFLINE}

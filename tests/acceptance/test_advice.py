@@ -26,7 +26,7 @@ def paste(stage, tmp_path):
     wrapper = tmp_path / "aws"
     wrapper.write_text(AWS_WRAPPER)
     wrapper.chmod(0o755)
-    env = sandbox.environment(tmp_path, **stage.aws.environment, PATH=f"{tmp_path}:/usr/bin:/bin")
+    env = sandbox.environment(tmp_path, **stage.cloud.environment, PATH=f"{tmp_path}:/usr/bin:/bin")
     return lambda line: subprocess.run(["sh", "-ec", line], env=env, check=True, timeout=120)
 
 
@@ -39,7 +39,7 @@ def assert_unblocked(stage, sizes):
     report = check(stage.terraform.plan())
     assert report["verdict"] == "pass", report["findings"]
     assert stage.terraform.apply_saved() == {}
-    assert sorted(stage.aws.sizes().values()) == sizes
+    assert sorted(stage.cloud.sizes().values()) == sizes
 
 
 @pytest.mark.parametrize(
@@ -59,16 +59,16 @@ def test_running_the_printed_command(stage, paste, name, sizes):
 
 def test_setting_the_bounds_first_leaves_nothing_to_go_stale(stage, paste, live_server):
     plan = stage.play(ALL["ignored-bounds-contain-live"])
-    stage.aws.resize("general", (3, 9, 9))
+    stage.cloud.resize("general", (3, 9, 9))
     (command,) = COMMAND.findall(the_error(live_server.check(plan).json)["fix"])
 
     paste(command)
     plan = stage.terraform.plan()
-    stage.aws.resize("general", (2, 11, 12))
+    stage.cloud.resize("general", (2, 11, 12))
 
     assert live_server.check(plan).status == 200
     assert stage.terraform.apply_saved() == {}
-    assert stage.aws.sizes() == {"general": (2, 11, 12)}
+    assert stage.cloud.sizes() == {"general": (2, 11, 12)}
 
 
 @pytest.mark.parametrize(

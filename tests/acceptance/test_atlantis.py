@@ -52,7 +52,7 @@ def test_a_bad_plan_is_explained_and_cannot_be_applied(stage, review, server):
     for outcome in planned, applied:
         assert_outcome(outcome, "failure", "min-above-desired", "aws eks update-nodegroup-config")
     # EKS would have refused it too, so the sizes alone would prove nothing.
-    assert stage.aws.eks.writes == []
+    assert stage.cloud.eks.writes == []
 
 
 def test_a_good_plan_applies(stage, review, server):
@@ -60,8 +60,8 @@ def test_a_good_plan_applies(stage, review, server):
 
     assert_outcome(planned, "success", "PASS")
     assert_outcome(running.apply(), "success", "PASS", "Apply complete!")
-    assert stage.aws.sizes() == {"general": (2, 6, 12)}
-    assert stage.aws.eks.writes
+    assert stage.cloud.sizes() == {"general": (2, 6, 12)}
+    assert stage.cloud.eks.writes
 
 
 def test_nothing_passes_with_the_server_down(stage, review, server):
@@ -70,16 +70,16 @@ def test_nothing_passes_with_the_server_down(stage, review, server):
 
     for outcome in planned, running.apply():
         assert_outcome(outcome, "failure", "ERROR  no answer from nodebounds")
-    assert stage.aws.sizes() == UNTOUCHED
+    assert stage.cloud.sizes() == UNTOUCHED
 
 
 def test_a_plan_that_went_stale_in_review_cannot_be_applied(stage, review, live_server):
     running, planned = review(GOOD, live_server)
-    stage.aws.resize("general", (3, 9, 9))
+    stage.cloud.resize("general", (3, 9, 9))
 
     assert_outcome(planned, "success", "PASS")
     assert_outcome(running.apply(), "failure", "live-size-moved")
-    assert stage.aws.sizes() == {"general": (3, 9, 9)}
+    assert stage.cloud.sizes() == {"general": (3, 9, 9)}
 
 
 def test_observing_reports_and_blocks_nothing(stage, review, server, tmp_path):
@@ -94,7 +94,7 @@ def test_observing_reports_and_blocks_nothing(stage, review, server, tmp_path):
 
     assert_outcome(planned, "success", "OBSERVING", "desired-reset")
     assert_outcome(running.apply(), "success", "OBSERVING", "no answer", "Apply complete!")
-    assert stage.aws.sizes() == {"general": (1, 3, 20)}
+    assert stage.cloud.sizes() == {"general": (1, 3, 20)}
 
 
 def test_policy_is_chosen_by_repository_directory_and_workspace(review, tmp_path):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from acceptance.aws import Sizes
+from acceptance.gauge import Sizes
 from acceptance.scenarios import ALL
 from support.binary import check
 
@@ -50,7 +50,7 @@ def observed(stage, errors):
         if (kind := resource["type"]) in NAME_ATTRIBUTES
         for instance in resource["instances"]
     }
-    live = {addresses.get(name, name): sizes for name, sizes in stage.aws.sizes().items()}
+    live = {addresses.get(name, name): sizes for name, sizes in stage.cloud.sizes().items()}
     return live | {
         address: "rejected" if REFUSED_BY_EKS.search(error) else error
         for address, error in errors.items()

@@ -27,32 +27,32 @@ def test_a_saved_plan_is_refused_once_the_group_has_grown(stage, tfc, server, li
     assert live_server.check(plan).status == 200
     assert run_task(live_server, tfc, plan, "post_plan").status == "passed"
 
-    stage.aws.resize("general", (3, 9, 9))
+    stage.cloud.resize("general", (3, 9, 9))
 
     assert server.check(plan).status == 200
     assert_refused(live_server, tfc, plan)
     assert stage.terraform.apply_saved() == {}
-    assert stage.aws.sizes()["general"].desired == 6
+    assert stage.cloud.sizes()["general"].desired == 6
 
 
 def test_planning_again_is_a_way_out(stage, live_server):
     stale = stage.play(ALL["ignored-bounds-contain-live"])
-    stage.aws.resize("general", (3, 9, 9))
+    stage.cloud.resize("general", (3, 9, 9))
     assert live_server.check(stale).status == 422
 
     assert live_server.check(stage.terraform.plan()).status == 200
     assert stage.terraform.apply_saved() == {}
-    assert stage.aws.sizes() == {"general": (2, 9, 12)}
+    assert stage.cloud.sizes() == {"general": (2, 9, 12)}
 
 
 def test_a_plan_made_without_a_refresh_is_refused(stage, tfc, server, live_server):
     plan = stage.play(ALL["no-refresh-hides-growth"])
-    assert stage.aws.sizes()["general"].desired == 9
+    assert stage.cloud.sizes()["general"].desired == 9
 
     assert server.check(plan).status == 200
     assert_refused(live_server, tfc, plan)
     assert stage.terraform.apply_saved() == {}
-    assert stage.aws.sizes()["general"].desired == 6
+    assert stage.cloud.sizes()["general"].desired == 6
 
 
 def test_an_auto_scaling_group_that_grows_past_the_planned_maximum(stage, tfc, live_server):
@@ -61,8 +61,8 @@ def test_an_auto_scaling_group_that_grows_past_the_planned_maximum(stage, tfc, l
     plan = stage.terraform.plan()
     assert live_server.check(plan).status == 200
 
-    stage.aws.resize("workers", (3, 9, 9))
+    stage.cloud.resize("workers", (3, 9, 9))
 
     assert_refused(live_server, tfc, plan)
     assert stage.terraform.apply_saved() == {}
-    assert stage.aws.sizes() == {"workers": (3, 7, 7)}
+    assert stage.cloud.sizes() == {"workers": (3, 7, 7)}

@@ -48,9 +48,9 @@ def test_a_fleet_is_checked_and_one_loss_acknowledged(stage, tmp_path):
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout
 
-    stage.aws.reset()
+    stage.cloud.reset()
     shell("terragrunt run --all -- apply", 0)
-    stage.aws.resize("general", (1, 12, 20))
+    stage.cloud.resize("general", (1, 12, 20))
     plans = [f"plans/{unit}/tfplan.json" for unit in UNITS]
 
     assert verdicts(shell(BY_FOLDER, 1)) == list(zip(["PASS", "FAIL"], plans))

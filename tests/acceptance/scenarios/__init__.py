@@ -3,5 +3,6 @@
 from acceptance.scenarios import aks, asg, eks, gke
 
 ON_AWS = eks.SCENARIOS + asg.SCENARIOS
-OFFLINE = aks.SCENARIOS + gke.SCENARIOS
-ALL = {scenario.name: scenario for scenario in ON_AWS + OFFLINE}
+ON_GOOGLE = gke.SCENARIOS
+OFFLINE = aks.SCENARIOS
+ALL = {scenario.name: scenario for scenario in ON_AWS + ON_GOOGLE + OFFLINE}

@@ -10,7 +10,7 @@ TAGS = {
 }
 
 
-def workers(low, desired, high):
+def workers(low, desired, high, name="workers"):
     """Desired is ignored once it is set."""
     template = resource(
         "aws_launch_template",
@@ -25,7 +25,7 @@ def workers(low, desired, high):
         block("launch_template", id=Expression("aws_launch_template.workers.id"), version="1"),
         *(block("tag", key=key, value=TAGS[key], propagate_at_launch=True) for key in TAGS),
         desired and block("lifecycle", ignore_changes=Expression("[desired_capacity]")),
-        name="workers",
+        name=name,
         availability_zones=["us-east-1a"],
         min_size=low,
         desired_capacity=desired,
@@ -48,5 +48,11 @@ SCENARIOS = [
         ["max-removes-nodes"],
         [deploy(workers(1, 3, 20)), resize(1, 12, 20, group="workers")],
         workers(1, 3, 5),
+    ),
+    fails(
+        "asg-renamed-destroy-first",
+        ["cluster-outage"],
+        [deploy(workers(1, 6, 20))],
+        workers(1, 6, 20, name="workers-2"),
     ),
 ]

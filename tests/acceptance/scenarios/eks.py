@@ -197,4 +197,44 @@ INDIRECT_SIZES = [
     ),
 ]
 
-SCENARIOS = BOUNDS + CREATES + REPLACEMENTS + DESIRED_OWNED + REMOVALS + INDIRECT_SIZES
+AT_12 = [deploy(ignored(1, 12, 20))]
+PREFIXED_AT_12 = [deploy(prefixed(1, 12, 20))]
+SERVING = group(3, 14, 20)
+
+CAPACITY = [
+    fails("only-group-destroy-first", ["cluster-outage"], AT_12, ignored(1, 12, 20, **NEWER_TYPE)),
+    passes("only-group-create-first", [], PREFIXED_AT_12, prefixed(1, 12, 20, **NEWER_TYPE)),
+    # Terraform starts the delete and the create together.
+    fails(
+        "only-group-swapped",
+        ["cluster-outage"],
+        AT_12,
+        ignored(1, 12, 20, label="next", **NEWER_TYPE),
+    ),
+    passes(
+        "small-group-destroy-first",
+        ["capacity-gap"],
+        [deploy(on_aws(SERVING, SYSTEM))],
+        on_aws(SERVING, group(2, 2, 4, label="system", **NEWER_TYPE)),
+    ),
+    fails(
+        "same-count-of-tiny-instances",
+        ["replacement-shrinks"],
+        PREFIXED_AT_12,
+        prefixed(1, 12, 20, instance_types=["t3.micro"]),
+    ),
+    passes(
+        "fewer-larger-instances",
+        [],
+        PREFIXED_AT_12,
+        prefixed(1, 3, 20, instance_types=["m7i.2xlarge"]),
+    ),
+    fails(
+        "handover-to-three-zones",
+        ["min-above-desired"],
+        [deploy(configs.handover(serving=3, zonal=0))],
+        configs.handover(serving=0, zonal=1),
+    ),
+]
+
+SCENARIOS = BOUNDS + CREATES + REPLACEMENTS + DESIRED_OWNED + REMOVALS + INDIRECT_SIZES + CAPACITY

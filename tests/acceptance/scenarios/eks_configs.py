@@ -119,6 +119,12 @@ def blue_green(serving):
     )
 
 
+def handover(serving, zonal):
+    """The minimums of a group of 14 nodes, and of three empty ones that are to take over."""
+    zones = [group(zonal, 0, 20, label=f"zone_{letter}") for letter in "abc"]
+    return on_aws(group(serving, 14, 20), *zones)
+
+
 def platform_stack(*sizes):
     """One group among the two dozen resources that usually surround it."""
     text = Path(__file__).with_name("platform_stack.tf").read_text()

@@ -1,15 +1,12 @@
-"""Scenarios with GKE pools. They are planned from a constructed state, and never applied.
+"""Scenarios with GKE. Counts are per zone, over three zones, unless their name says total."""
 
-Counts are per zone, over three zones, unless their name says total.
-"""
-
-from acceptance.scenarios.hcl import block, configuration, resource
-from acceptance.scenarios.scenario import fails, passes, pretend_deployed
+from acceptance.gke_model import ZONES
+from acceptance.scenarios.hcl import Expression, block, configuration, resource
+from acceptance.scenarios.scenario import deploy, fails, passes
 
 PROVIDER = block('provider "google"', project="platform", universe_domain="localhost")
-CLUSTER_ID = "projects/platform/locations/us-central1/clusters/prod"
-ZONES = ["us-central1-a", "us-central1-b", "us-central1-c"]
-NO_REFRESH = ["-refresh=false"]
+CLUSTER_NAME = Expression("google_container_cluster.prod.name")
+CLUSTER_ID = Expression("google_container_cluster.prod.id")
 
 
 def per_zone(low, high):
@@ -20,120 +17,140 @@ def total(low, high):
     return block("autoscaling", total_min_node_count=low, total_max_node_count=high)
 
 
-def pool(autoscaling=None, **counts):
+def machines(machine_type="n2-standard-8", **attributes):
+    return block("node_config", machine_type=machine_type, **attributes)
+
+
+def pool(*nested, label="general", config=None, **attributes):
+    defaults = {"name": label, "cluster": CLUSTER_NAME, "location": "us-central1"}
     return resource(
-        "google_container_node_pool",
-        "general",
-        autoscaling,
-        name="general",
-        cluster="prod",
-        location="us-central1",
-        **counts,
+        "google_container_node_pool", label, *nested, config or machines(), **defaults | attributes
     )
 
 
-def cluster(*inline_pools, **attributes):
-    return resource(
-        "google_container_cluster",
-        "prod",
-        *inline_pools,
-        name="prod",
-        location="us-central1",
-        deletion_protection=False,
-        **attributes,
-    )
+def cluster(*nested, **attributes):
+    defaults = {"name": "prod", "location": "us-central1", "deletion_protection": False}
+    return resource("google_container_cluster", "prod", *nested, **defaults | attributes)
 
 
-def lone_pool(*autoscaling, **counts):
-    return configuration(PROVIDER, pool(*autoscaling, **counts))
+def on_google(*pools, **attributes):
+    """Pools beside a cluster that has none of its own."""
+    bare = {"remove_default_node_pool": True, "initial_node_count": 1}
+    return configuration(PROVIDER, cluster(**bare | attributes), *pools)
+
+
+def one_pool(*nested, **attributes):
+    return on_google(pool(*nested, **attributes))
 
 
 def inline_pool(initial):
-    inline = block("node_pool", per_zone(1, 9), name="general", initial_node_count=initial)
+    inline = block(
+        "node_pool", per_zone(1, 9), machines(), name="general", initial_node_count=initial
+    )
     return configuration(PROVIDER, cluster(inline))
 
 
-def cluster_and_pool(count):
-    bare = cluster(remove_default_node_pool=True, initial_node_count=1)
-    return configuration(PROVIDER, bare, pool(node_count=count))
+def default_pool(*pools, removed=None):
+    own = cluster(machines(), initial_node_count=4, remove_default_node_pool=removed)
+    return configuration(PROVIDER, own, *pools)
 
 
-def running(config, count, **pool_attributes):
-    """The cluster lists the pool whether or not it is inline, as a refresh has it."""
-    live = {
-        "name": "general",
-        "name_prefix": "",
-        "initial_node_count": 1,
-        "node_count": count,
-        "node_locations": ZONES,
-        "version": "1.33.1-gke.1584000",
-        "max_pods_per_node": 110,
-        "instance_group_urls": [],
-        "managed_instance_group_urls": [],
-    } | pool_attributes
-    return pretend_deployed(
-        config,
-        google_container_node_pool=live
-        | {"id": f"{CLUSTER_ID}/nodePools/general", "project": "platform"},
-        google_container_cluster={
-            "id": CLUSTER_ID,
-            "project": "platform",
-            "node_locations": ZONES,
-            "node_pool": [live],
-            "autopilot_privileged_admission": [],
-        },
-    )
+def grown_to_6(config):
+    return [deploy(config), lambda stage: stage.cloud.resize("general", 6)]
 
 
-# The pair of bounds that is not in use reads back as 0.
-BALANCED = {"location_policy": "BALANCED"}
-PER_ZONE = {"autoscaling": [BALANCED | {"total_min_node_count": 0, "total_max_node_count": 0}]}
-TOTAL = {"autoscaling": [BALANCED | {"min_node_count": 0, "max_node_count": 0}]}
-AT_6 = [running(lone_pool(per_zone(3, 9)), 6, **PER_ZONE)]
+AT_6 = grown_to_6(one_pool(per_zone(3, 9)))
+FIXED = pool(node_count=4)
+FIXED_AT_4 = [deploy(on_google(FIXED))]
+CREATE_FIRST = block("lifecycle", create_before_destroy=True)
+SPOT = machines(spot=True)
 
-SCENARIOS = [
-    passes(
-        "gke-min-above-live", ["bounds-exclude-live"], AT_6, lone_pool(per_zone(7, 18)), NO_REFRESH
-    ),
-    fails(
-        "gke-revert-6-to-3",
-        ["desired-reset"],
-        AT_6,
-        lone_pool(per_zone(3, 9), node_count=3),
-        NO_REFRESH,
-    ),
-    passes(
-        "gke-total-bounds",
-        [],
-        [running(lone_pool(total(3, 60)), 10, **TOTAL)],
-        lone_pool(total(3, 80)),
-        NO_REFRESH,
-    ),
+POOLS = [
+    passes("gke-min-above-live", ["bounds-exclude-live"], AT_6, one_pool(per_zone(7, 18))),
+    fails("gke-revert-6-to-3", ["desired-reset"], AT_6, one_pool(per_zone(3, 9), node_count=3)),
+    passes("gke-total-bounds", [], grown_to_6(one_pool(total(3, 60))), one_pool(total(3, 80))),
     fails(
         "gke-create-both-counts",
         ["autoscaling-invalid"],
         [],
-        lone_pool(initial_node_count=1, node_count=3),
+        one_pool(initial_node_count=1, node_count=3),
     ),
     fails(
         "gke-initial-count-replaces-pool",
-        ["replacement-shrinks"],
-        [running(lone_pool(per_zone(1, 9), initial_node_count=1), 6, **PER_ZONE)],
-        lone_pool(per_zone(1, 9), initial_node_count=2),
-        NO_REFRESH,
+        ["cluster-outage", "replacement-shrinks"],
+        grown_to_6(one_pool(per_zone(1, 9), initial_node_count=1)),
+        one_pool(per_zone(1, 9), initial_node_count=2),
+    ),
+    passes("gke-cluster-mirrors-pool", ["scale-down"], FIXED_AT_4, one_pool(node_count=3)),
+    fails(
+        "gke-only-pool-destroy-first",
+        ["cluster-outage"],
+        FIXED_AT_4,
+        one_pool(node_count=4, config=SPOT),
     ),
     fails(
-        "gke-inline-initial-count-replaces-cluster",
-        ["replacement-shrinks"],
-        [running(inline_pool(initial=1), 6, **PER_ZONE)],
-        inline_pool(initial=2),
-        NO_REFRESH,
+        "gke-create-first-same-name",
+        ["name-collision"],
+        FIXED_AT_4,
+        one_pool(CREATE_FIRST, node_count=4, config=SPOT),
     ),
-    passes(
-        "gke-cluster-mirrors-pool",
-        ["scale-down"],
-        [running(cluster_and_pool(6), 6)],
-        cluster_and_pool(5),
-        NO_REFRESH,
+    fails(
+        "gke-machine-type-shrinks",
+        ["replacement-shrinks"],
+        FIXED_AT_4,
+        one_pool(node_count=4, config=machines("n2-standard-2")),
     ),
 ]
+
+BY_ID = pool(node_count=4, cluster=CLUSTER_ID)
+PROTECTED = {"deletion_protection": True}
+# A cluster's description cannot be changed in place.
+REPLACED = {"description": "The shop"}
+
+CLUSTERS = [
+    fails(
+        "gke-inline-initial-count-replaces-cluster",
+        ["cluster-outage", "replacement-shrinks"],
+        grown_to_6(inline_pool(initial=1)),
+        inline_pool(initial=2),
+    ),
+    fails(
+        "gke-cluster-replaced-pool-by-name",
+        ["no-nodes-left"],
+        FIXED_AT_4,
+        on_google(FIXED, **REPLACED),
+    ),
+    fails(
+        "gke-cluster-replaced-pool-by-id",
+        ["cluster-outage"],
+        [deploy(on_google(BY_ID))],
+        on_google(BY_ID, **REPLACED),
+    ),
+    fails(
+        "gke-protected-cluster-replaced",
+        ["delete-refused"],
+        [deploy(on_google(BY_ID, **PROTECTED))],
+        on_google(BY_ID, **REPLACED),
+    ),
+    fails(
+        "gke-protected-destroy",
+        ["delete-refused"],
+        [deploy(on_google(BY_ID, **PROTECTED))],
+        on_google(BY_ID, **PROTECTED),
+        flags=["-destroy"],
+    ),
+    fails(
+        "gke-cluster-zones-3-to-1",
+        ["capacity-drop"],
+        [deploy(on_google(FIXED, node_locations=ZONES))],
+        on_google(FIXED, node_locations=ZONES[:1]),
+    ),
+    fails(
+        "gke-default-pool-removed",
+        ["no-nodes-left"],
+        [deploy(default_pool())],
+        default_pool(removed=True),
+    ),
+]
+
+SCENARIOS = POOLS + CLUSTERS

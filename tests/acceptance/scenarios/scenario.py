@@ -36,7 +36,7 @@ def deploy(config):
 
 
 def resize(*sizes, group="general"):
-    return lambda stage: stage.aws.resize(group, sizes)
+    return lambda stage: stage.cloud.resize(group, sizes)
 
 
 def command(*arguments):
@@ -44,7 +44,7 @@ def command(*arguments):
 
 
 def refuse_deletes(stage):
-    stage.aws.eks.refuses_deletes = True
+    stage.cloud.eks.refuses_deletes = True
 
 
 def apply(config):
