@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libgnutls28-dev \
 	libssl-dev libjansson-dev libcurl4-openssl-dev zlib1g-dev libexpat1-dev \
 	libunistring-dev
-LIBRARIES := libmicrohttpd gnutls libcrypto jansson libcurl zlib expat
+LIBRARIES := libmicrohttpd gnutls libssl libcrypto jansson libcurl zlib expat
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -130,20 +131,22 @@ static bool save(const char *path, X509 *cert, EVP_PKEY *key, struct error *err)
 
     buffer_printf(&draft, "%s.XXXXXX", path);
     int fd = mkostemp(draft.bytes, O_CLOEXEC); /* Private to its owner. */
-    BIO *file = fd >= 0 ? allocated(BIO_new_fd(fd, BIO_CLOSE)) : NULL;
+    /* stdio carries on after a short write, and so learns its cause. */
+    FILE *file = fd >= 0 ? allocated(fdopen(fd, "w")) : NULL;
     bool ok =
         file != NULL &&
-        (cert != NULL ? fchmod(fd, 0644) == 0 && PEM_write_bio_X509(file, cert)
-                      : PEM_write_bio_PrivateKey(file, key, NULL, NULL, 0, NULL,
-                                                 NULL)) &&
-        rename(draft.bytes, path) == 0;
+        (cert != NULL
+             ? fchmod(fd, 0644) == 0 && PEM_write_X509(file, cert)
+             : PEM_write_PrivateKey(file, key, NULL, NULL, 0, NULL, NULL)) &&
+        fflush(file) == 0 && rename(draft.bytes, path) == 0;
 
     if (!ok) {
         error_errno(err, "cannot write %s", path);
         if (fd >= 0)
             unlink(draft.bytes);
     }
-    BIO_free(file);
+    if (file != NULL)
+        fclose(file);
     buffer_free(&draft);
     return ok;
 }

@@ -37,21 +37,31 @@ static gnutls_datum_t as_datum(const struct buffer *pem)
     return (gnutls_datum_t){ (unsigned char *)pem->bytes, (unsigned)pem->len };
 }
 
-/* Both return GnuTLS's code, which is negative for a failure. */
-static int read_expiry(const gnutls_datum_t *chain, int64_t *expiry)
+/* Reads the whole chain, so that a fault in it is not blamed on the key. */
+static bool read_expiry(const char *path, const struct buffer *pem,
+                        int64_t *expiry, struct error *err)
 {
-    gnutls_x509_crt_t leaf;
-    int code = gnutls_x509_crt_init(&leaf);
+    const gnutls_datum_t text = as_datum(pem);
+    gnutls_x509_crt_t *chain;
+    unsigned count;
 
+    if (strstr(buffer_text(pem), "CERTIFICATE-----") == NULL)
+        return error_set(err, ERROR_UNREADABLE, "%s holds no PEM certificate",
+                         path);
+    int code = gnutls_x509_crt_list_import2(&chain, &count, &text,
+                                            GNUTLS_X509_FMT_PEM, 0);
     if (code < 0)
-        return code;
-    code = gnutls_x509_crt_import(leaf, chain, GNUTLS_X509_FMT_PEM);
-    if (code >= 0)
-        *expiry = gnutls_x509_crt_get_expiration_time(leaf);
-    gnutls_x509_crt_deinit(leaf);
-    return code;
+        return error_set(err, ERROR_UNREADABLE,
+                         "a certificate in %s is cut off or damaged: %s", path,
+                         gnutls_strerror(code));
+    *expiry = gnutls_x509_crt_get_expiration_time(chain[0]);
+    for (unsigned i = 0; i < count; i++)
+        gnutls_x509_crt_deinit(chain[i]);
+    gnutls_free(chain);
+    return true;
 }
 
+/* Returns GnuTLS's code, which is negative for a failure. */
 static int pair_up(struct certificate *certificate, const gnutls_datum_t *chain,
                    const gnutls_datum_t *key)
 {
@@ -66,24 +76,28 @@ static int pair_up(struct certificate *certificate, const gnutls_datum_t *chain,
 }
 
 static struct certificate *parse(const struct cert_store *store,
-                                 gnutls_datum_t chain, gnutls_datum_t key,
+                                 const struct buffer *chain, gnutls_datum_t key,
                                  struct error *err)
 {
-    struct certificate *certificate = xcalloc(1, sizeof *certificate);
-    int code = read_expiry(&chain, &certificate->expiry);
+    const gnutls_datum_t chain_text = as_datum(chain);
+    int64_t expiry = 0;
 
+    if (!read_expiry(store->cert_path, chain, &expiry, err))
+        return NULL;
+
+    struct certificate *certificate = xcalloc(1, sizeof *certificate);
     atomic_init(&certificate->users, 1);
-    if (code < 0) {
-        error_set(err, ERROR_UNREADABLE, "%s holds no PEM certificate",
-                  store->cert_path);
-    } else {
-        code = pair_up(certificate, &chain, &key);
-        if (code >= 0)
-            return certificate;
-        error_set(err, ERROR_UNREADABLE,
-                  "%s is not the unencrypted PEM key of %s: %s",
-                  store->key_path, store->cert_path, gnutls_strerror(code));
-    }
+    certificate->expiry = expiry;
+    int code = pair_up(certificate, &chain_text, &key);
+    if (code >= 0)
+        return certificate;
+    error_set(err, ERROR_UNREADABLE,
+              "%s is not the unencrypted PEM key of %s%s: %s", store->key_path,
+              store->cert_path,
+              code == GNUTLS_E_CERTIFICATE_KEY_MISMATCH
+                  ? ", whose first certificate must be the server's"
+                  : "",
+              gnutls_strerror(code));
     certificate_release(certificate);
     return NULL;
 }
@@ -96,7 +110,7 @@ static struct certificate *load(const struct cert_store *store,
 
     if (file_read_text(store->cert_path, MAX_PEM_BYTES, &chain, err) &&
         file_read_text(store->key_path, MAX_PEM_BYTES, &key, err))
-        certificate = parse(store, as_datum(&chain), as_datum(&key), err);
+        certificate = parse(store, &chain, as_datum(&key), err);
     if (key.bytes != NULL)
         gnutls_memset(key.bytes, 0, key.len);
     buffer_free(&key);

@@ -6,35 +6,25 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/serve_banner.h"
+#include "cli/serve_capacity.h"
 #include "cli/serve_signals.h"
-#include "clients/http.h"
 #include "server/listener.h"
 
 struct serving {
     struct serve_flags flags;
     struct listen_address address;
     struct serve_settings settings;
+    struct serve_capacity capacity;
     struct service *service;
     struct server *server;
 };
-
-static void set_process_limits(void)
-{
-    struct rlimit files;
-
-    /* A core dump would put plans and tokens on the disk. */
-    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
 
 static bool start_service(struct serving *serving, bool loopback,
                           struct error *err)
 {
     const struct serve_flags *flags = &serving->flags;
     const struct serve_settings *settings = &serving->settings;
+    const struct serve_capacity *capacity = &serving->capacity;
     const struct service_options options = {
         .gate = settings->gate,
         .live = flags->live,
@@ -45,8 +35,12 @@ static bool start_service(struct serving *serving, bool loopback,
         .ca_file = flags->ca_file,
         .task_ms = flags->task_timeout * 1000,
         .silence_ms = flags->tfc_timeout * 1000,
-        .workers = (size_t)flags->workers,
-        .queue = (size_t)flags->queue_size,
+        .judges = capacity->judges,
+        .max_requests = capacity->connections,
+        .workers = capacity->workers,
+        .look_up_queue = (size_t)flags->queue_size,
+        .max_tasks = capacity->tasks,
+        .max_callbacks = capacity->callbacks,
         .watches = settings->watches,
         .watch_count = settings->watch_count,
     };
@@ -68,7 +62,7 @@ static bool start_server(struct serving *serving, int socket, struct error *err)
         .socket = socket,
         .certificates = serving->settings.certificates,
         .threads = (size_t)flags->threads,
-        .limits = { .count = (size_t)flags->max_connections,
+        .limits = { .count = serving->capacity.connections,
                     .idle_ms = flags->idle_timeout * 1000,
                     .request_ms = flags->request_timeout * 1000 },
     };
@@ -85,6 +79,8 @@ static bool start(struct serving *serving, struct error *err)
     if (!listen_address_parse(serving->flags.listen, &serving->address, err) ||
         !serve_settings_load(&serving->settings, &serving->flags,
                              serving->address.host, err) ||
+        !serve_capacity_fit(&serving->capacity, &serving->flags,
+                            serving->settings.hmac_keys != NULL, err) ||
         !listener_open(&listener, &serving->address, err))
         return false;
     if (start_service(serving, listener.loopback, err))
@@ -124,32 +120,46 @@ static void announce(const struct serving *serving)
              options->tokens != NULL ? "token"
              : options->open         ? "open"
                                      : "off");
+    log_number(line, "max_connections", (int64_t)serving->capacity.connections);
     log_flag(line, "run_tasks", options->hmac_keys != NULL);
     log_flag(line, "live", options->live);
     log_end(line, LOG_LEVEL_INFO);
     buffer_free(&url);
 }
 
-static bool serve(struct serving *serving, struct error *err)
+/* Returns the exit code. */
+static int run_until_stopped(struct serving *serving)
 {
-    serve_signals_block();
-    set_process_limits();
-    if (!http_init(err))
-        return false;
+    announce(serving);
+    serve_signals_wait(&serving->settings);
 
-    bool started = start(serving, err);
-    if (started) {
-        announce(serving);
-        serve_signals_wait(&serving->settings);
-        serve_signals_drain(serving->server, serving->service, &serving->flags);
-        service_close(serving->service);
-        server_stop(serving->server);
-        log_end(log_begin("stopped"), LOG_LEVEL_INFO);
-    }
+    size_t lost =
+        serve_signals_drain(serving->server, serving->service, &serving->flags,
+                            serving->capacity.farewell_ms);
+    server_stop(serving->server);
+
+    struct log_line *line = log_begin("stopped");
+    log_number(line, "lost_tasks", (int64_t)lost);
+    log_end(line, lost > 0 ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO);
+    return lost > 0 ? EXIT_FAIL : EXIT_PASS;
+}
+
+static int serve(struct serving *serving)
+{
+    struct error err;
+
+    serve_signals_block();
+    /* A core dump would put plans and tokens on the disk. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    if (!log_open(&err))
+        return command_fail(&err);
+
+    bool started = start(serving, &err);
+    int status = started ? run_until_stopped(serving) : EXIT_NOT_CHECKED;
     service_free(serving->service);
     serve_settings_free(&serving->settings);
-    http_cleanup();
-    return started;
+    log_close();
+    return started ? status : command_fail(&err);
 }
 
 int command_serve(int argc, char **argv)
@@ -158,9 +168,12 @@ int command_serve(int argc, char **argv)
     struct error err;
     enum options_result parsed =
         serve_flags_parse(&serving.flags, argc, argv, &err);
-    bool ok = parsed == OPTIONS_HELP_SHOWN ||
-              (parsed == OPTIONS_PARSED && serve(&serving, &err));
+    int status = EXIT_PASS;
 
+    if (parsed == OPTIONS_PARSED)
+        status = serve(&serving);
+    else if (parsed == OPTIONS_WRONG)
+        status = command_fail(&err);
     word_list_free(&serving.flags.tfc_hosts);
-    return ok ? EXIT_PASS : command_fail(&err);
+    return status;
 }

@@ -1,7 +1,7 @@
 #include "cli/serve_settings.h"
 
 #include "base/text.h"
-#include "clients/http.h"
+#include "clients/client.h"
 
 static bool reload_secrets(void *secrets, struct error *err)
 {
@@ -58,8 +58,6 @@ static bool load_gate(struct serve_settings *settings,
         .ca_file = flags->ca_file,
     };
 
-    if (flags->ca_file != NULL && !http_check_ca_file(flags->ca_file, err))
-        return false;
     if (flags->policy != NULL)
         add_watch(settings, (struct watch){ "policy",
                                             { flags->policy },
@@ -111,6 +109,17 @@ static bool load_certificate(struct serve_settings *settings,
     return settings->certificates != NULL;
 }
 
+/* Also where nothing will use it yet, so that a mistake shows today. */
+static bool check_ca_file(const char *path, struct error *err)
+{
+    struct client *client =
+        client_new(&(struct client_options){ .ca_files = { path } }, err);
+    bool ok = client != NULL;
+
+    client_free(client);
+    return ok;
+}
+
 bool serve_settings_load(struct serve_settings *settings,
                          const struct serve_flags *flags, const char *host,
                          struct error *err)
@@ -121,6 +130,8 @@ bool serve_settings_load(struct serve_settings *settings,
                         flags->hmac_key_file, "NODEBOUNDS_HMAC_KEY", err) &&
            tfc_hosts_init(&settings->tfc_hosts, flags->tfc_hosts.words,
                           flags->tfc_hosts.count, err) &&
+           (flags->ca_file == NULL || settings->hmac_keys != NULL ||
+            check_ca_file(flags->ca_file, err)) &&
            load_gate(settings, flags, err) &&
            load_certificate(settings, flags, host, err);
 }

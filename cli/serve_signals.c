@@ -9,8 +9,8 @@
 #define TRIM_PERIOD_MS 5000
 #define DRAIN_PERIOD_MS 20
 
-/* The end of a drain, kept for telling the platform what did not finish. */
-#define FAREWELL_MS 5000
+/* The platform may take no more than 30 calls a second. */
+#define FAREWELL_MS_PER_TASK 40
 
 static sigset_t our_signals(void)
 {
@@ -78,12 +78,10 @@ static bool is_drained(struct server *server, struct service *service)
            server_unfinished_requests(server) == 0 && service_is_idle(service);
 }
 
-/* Another signal ends the step early. Returns whether all work has ended. */
-static bool wait_step(struct server *server, struct service *service,
-                      int64_t ms)
+/* Returns whether all work ended before `end_ms`, or another signal, came. */
+static bool wait_until(struct server *server, struct service *service,
+                       int64_t end_ms)
 {
-    const int64_t end_ms = clock_monotonic_ms() + ms;
-
     while (!is_drained(server, service)) {
         if (clock_monotonic_ms() >= end_ms ||
             asks_to_stop(next_signal(DRAIN_PERIOD_MS)))
@@ -92,23 +90,53 @@ static bool wait_step(struct server *server, struct service *service,
     return true;
 }
 
-void serve_signals_drain(struct server *server, struct service *service,
-                         const struct serve_flags *flags)
+/* The time to keep for the farewell. Up to half the drain, for a long queue. */
+static int64_t farewell_now_ms(struct service *service, int64_t least_ms,
+                               int64_t drain_ms)
+{
+    int64_t ms =
+        (int64_t)atomic_load(&service->open_tasks) * FAREWELL_MS_PER_TASK;
+
+    return ms < least_ms ? least_ms : ms < drain_ms / 2 ? ms : drain_ms / 2;
+}
+
+/* Returns 0 if all work has ended, or else the time for the farewell. */
+static int64_t let_work_finish(struct server *server, struct service *service,
+                               int64_t drain_ms, int64_t farewell_ms)
+{
+    const int64_t end_ms = clock_monotonic_ms() + drain_ms;
+
+    while (!is_drained(server, service)) {
+        int64_t kept_ms = farewell_now_ms(service, farewell_ms, drain_ms);
+
+        if (clock_monotonic_ms() + kept_ms >= end_ms ||
+            asks_to_stop(next_signal(DRAIN_PERIOD_MS)))
+            return kept_ms;
+    }
+    return 0;
+}
+
+size_t serve_signals_drain(struct server *server, struct service *service,
+                           const struct serve_flags *flags, int64_t farewell_ms)
 {
     const int64_t drain_ms = flags->drain_timeout * 1000;
-    const int64_t farewell_ms =
-        drain_ms / 2 < FAREWELL_MS ? drain_ms / 2 : FAREWELL_MS;
+    const size_t lost_before = atomic_load(&service->lost_tasks);
 
     server_set_phase(server, flags->shutdown_delay > 0 ? SERVER_LEAVING
                                                        : SERVER_DRAINING);
     log_end(log_begin("stopping"), LOG_LEVEL_INFO);
-    wait_step(server, service, flags->shutdown_delay * 1000);
+    wait_until(server, service,
+               clock_monotonic_ms() + flags->shutdown_delay * 1000);
 
     server_set_phase(server, SERVER_DRAINING);
-    if (wait_step(server, service, drain_ms - farewell_ms))
-        return;
-    log_message(LOG_LEVEL_WARNING, "cancelling",
-                "the time to drain is nearly up: unfinished checks will fail");
-    atomic_store(&service->work_cancelled, true);
-    wait_step(server, service, farewell_ms);
+    int64_t left_ms = let_work_finish(server, service, drain_ms, farewell_ms);
+    if (left_ms > 0) {
+        service_cancel(service);
+        log_message(
+            LOG_LEVEL_WARNING, "cancelling",
+            "the time to drain is nearly up: unfinished checks will fail");
+        wait_until(server, service, clock_monotonic_ms() + left_ms);
+    }
+    service_close(service);
+    return atomic_load(&service->lost_tasks) - lost_before;
 }

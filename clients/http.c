@@ -1,18 +1,25 @@
 #include "clients/http.h"
 
-#include <openssl/x509_vfy.h>
 #include <stdarg.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/version.h"
+
+#if LIBCURL_VERSION_NUM < 0x075700
+#error                                                                         \
+    "libcurl 7.87 or later is needed, to sign a session token and quit a call"
+#endif
 
 #define CONNECT_TIMEOUT_MS 10000L
 
 bool http_init(struct error *err)
 {
-    CURLcode code = curl_global_init(CURL_GLOBAL_DEFAULT);
+    /* The authorities are handed to libcurl as an object of OpenSSL's. */
+    if (curl_global_sslset(CURLSSLBACKEND_OPENSSL, NULL, NULL) != CURLSSLSET_OK)
+        return error_set(err, ERROR_UNREADABLE,
+                         "this libcurl was not built with OpenSSL");
 
+    CURLcode code = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (code != CURLE_OK)
         return error_set(err, ERROR_UNREADABLE, "cannot start libcurl: %s",
                          curl_easy_strerror(code));
@@ -22,19 +29,6 @@ bool http_init(struct error *err)
 void http_cleanup(void)
 {
     curl_global_cleanup();
-}
-
-bool http_check_ca_file(const char *path, struct error *err)
-{
-    if (access(path, R_OK) != 0)
-        return error_errno(err, "cannot read %s", path);
-
-    X509_STORE *store = allocated(X509_STORE_new());
-    bool ok = X509_STORE_load_file(store, path) == 1;
-
-    X509_STORE_free(store);
-    return ok || error_set(err, ERROR_UNREADABLE,
-                           "%s is not a file of PEM certificates", path);
 }
 
 CURL *http_handle_new(const struct http_options *options)
@@ -52,8 +46,8 @@ CURL *http_handle_new(const struct http_options *options)
     /* To libcurl, 0 would mean no limit at all. */
     curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS,
                      options->timeout_ms > 0 ? options->timeout_ms : 1L);
-    if (options->ca_file != NULL)
-        curl_easy_setopt(handle, CURLOPT_CAINFO, options->ca_file);
+    /* Or breaking a call off would wait for a name server that is silent. */
+    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
     return handle;
 }
 

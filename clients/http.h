@@ -13,11 +13,7 @@
 MUST_USE bool http_init(struct error *err);
 void http_cleanup(void);
 
-/* libcurl does not open the file until its first call. */
-MUST_USE bool http_check_ca_file(const char *path, struct error *err);
-
 struct http_options {
-    const char *ca_file; /* Copied. NULL for the system's bundle. */
     bool allow_plain_http;
     long timeout_ms; /* For one whole transfer. */
 };

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "clients/aws/describe.h"
 #include "clients/aws/keyring.h"
-#include "clients/http.h"
 
 #define DEADLINE_MS 20000
 
@@ -17,7 +16,7 @@
 struct live {
     struct aws_endpoints endpoints;
     struct aws_keyring *keyring;
-    char *ca_file;
+    struct client *client;
 };
 
 /* A query that is fit to be sent. */
@@ -37,12 +36,10 @@ struct look_up {
 
 struct live *live_new(const char *role, const char *ca_file, struct error *err)
 {
-    if (!http_init(err))
-        return NULL;
-
     struct live *live = xcalloc(1, sizeof *live);
-    live->ca_file = ca_file != NULL ? xstrdup(ca_file) : NULL;
-    if (aws_endpoints_load(&live->endpoints, err))
+
+    live->client = aws_client_new(ca_file, err);
+    if (live->client != NULL && aws_endpoints_load(&live->endpoints, err))
         live->keyring = aws_keyring_new(role, &live->endpoints, err);
     if (live->keyring == NULL) {
         live_free(live);
@@ -57,9 +54,8 @@ void live_free(struct live *live)
         return;
     aws_keyring_free(live->keyring);
     aws_endpoints_free(&live->endpoints);
-    free(live->ca_file);
+    client_free(live->client);
     free(live);
-    http_cleanup();
 }
 
 static void give_cause(struct live_query *query, const struct error *err)
@@ -174,7 +170,7 @@ void live_look_up(struct live *live, struct live_query *queries, size_t count,
     const struct aws_batch batch = { job.target_count, &job, write_describe,
                                      read_describe };
     struct aws_session *session =
-        aws_session_new(live->ca_file, DEADLINE_MS, cancelled);
+        aws_session_new(live->client, DEADLINE_MS, cancelled);
     aws_keyring_unlock(live->keyring, session, job.accounts, job.account_count);
     aws_session_run(session, &batch);
     aws_session_free(session);

@@ -11,11 +11,15 @@
 #define BEARER "Bearer "
 #define WORKSPACE "workspace"
 #define MAX_TYPOS 2
+#define GZIP_FIRST_BYTE '\x1F'
 
 struct state {
     struct report_style style;
     struct check *check;
     struct report_writer *writer;
+
+    bool has_begun, is_compressed;
+    struct buffer piece; /* Of the body, on its way to a judge. */
 };
 
 /* Why the caller may not come in; NULL if it may. */
@@ -137,13 +141,46 @@ static void refuse_plan(struct request *request, const struct error *err)
     request_refuse(request, err);
 }
 
-static void feed(struct request *request, const char *bytes, size_t len)
+static void defer_to_judges(struct request *request,
+                            void (*work)(struct request *request))
+{
+    const struct service *service = request_context(request);
+
+    /* Their queue has room for every connection, until it is closed. */
+    request_defer(request, service->judges, work,
+                  "the server is shutting down: try again");
+}
+
+static void read_bytes(struct request *request, const char *bytes, size_t len)
 {
     struct state *state = request_state(request);
     struct error err;
 
     if (!check_feed(state->check, bytes, len, &err))
         refuse_plan(request, &err);
+}
+
+static void read_piece(struct request *request)
+{
+    struct state *state = request_state(request);
+
+    read_bytes(request, state->piece.bytes, state->piece.len);
+    buffer_truncate(&state->piece, 0);
+}
+
+/* A compressed piece can stand for a thousand times its size. */
+static void feed(struct request *request, const char *bytes, size_t len)
+{
+    struct state *state = request_state(request);
+
+    state->is_compressed |= !state->has_begun && *bytes == GZIP_FIRST_BYTE;
+    state->has_begun = true;
+    if (state->is_compressed) {
+        buffer_append(&state->piece, bytes, len);
+        defer_to_judges(request, read_piece);
+    } else {
+        read_bytes(request, bytes, len);
+    }
 }
 
 static bool next_piece(void *writer, struct buffer *out)
@@ -165,15 +202,16 @@ static void answer(struct request *request)
                    state->writer);
 }
 
-static void look_up(struct request *request)
+static void look_up_and_answer(struct request *request)
 {
     const struct service *service = request_context(request);
     struct state *state = request_state(request);
 
     check_look_up(state->check, &service->work_cancelled);
+    answer(request);
 }
 
-static void end(struct request *request)
+static void conclude(struct request *request)
 {
     const struct service *service = request_context(request);
     struct state *state = request_state(request);
@@ -182,10 +220,15 @@ static void end(struct request *request)
     if (!check_end_input(state->check, &err))
         refuse_plan(request, &err);
     else if (check_needs_look_up(state->check))
-        request_defer(request, service->look_ups, look_up, answer,
+        request_defer(request, service->look_ups, look_up_and_answer,
                       "the queue for live look-ups is full: try again");
     else
         answer(request);
+}
+
+static void end(struct request *request)
+{
+    defer_to_judges(request, conclude);
 }
 
 static void release(struct request *request)
@@ -194,6 +237,7 @@ static void release(struct request *request)
 
     report_writer_free(state->writer);
     check_free(state->check);
+    buffer_free(&state->piece);
 }
 
 const struct route route_check = {

@@ -6,13 +6,15 @@
 static void write_pools(const struct service *service,
                         struct metrics_writer *writer)
 {
-    static const char *const names[] = { "run-task", "look-up" };
+    static const char *const names[] = { "run-task", "look-up", "check" };
+    struct pool *const pools[] = { service->tasks, service->look_ups,
+                                   service->judges };
     struct pool_load loads[ARRAY_LEN(names)] = { 0 };
 
-    if (service->tasks != NULL)
-        loads[0] = pool_load(service->tasks);
-    if (service->look_ups != NULL)
-        loads[1] = pool_load(service->look_ups);
+    for (size_t i = 0; i < ARRAY_LEN(names); i++) {
+        if (pools[i] != NULL)
+            loads[i] = pool_load(pools[i]);
+    }
 
     metrics_family(writer, "nodebounds_queue_depth", "gauge",
                    "Jobs that are waiting for a worker.");
@@ -49,6 +51,9 @@ static void answer(struct request *request)
     metrics_sample(&writer, 1, "version=\"%s\"", NODEBOUNDS_VERSION);
     tally_write_metrics(service->tally, &writer);
     write_pools(service, &writer);
+    metrics_gauge(&writer, "nodebounds_open_tasks",
+                  "Accepted run tasks whose callback has not ended.",
+                  (int64_t)atomic_load(&service->open_tasks));
     metrics_gauge(&writer, "nodebounds_kept_bytes",
                   "How much of the memory budget unfinished checks hold.",
                   (int64_t)gate_kept_bytes(service->options.gate));

@@ -11,11 +11,43 @@ static const struct route *const routes[] = {
     &route_readiness, &route_metrics,
 };
 
-static bool start_pool(struct pool **pool,
-                       const struct service_options *options, struct error *err)
+/* A download goes to the API, and on to the storage. */
+#define HOSTS_OF_A_DOWNLOAD 2
+
+static bool start_tasks(struct service *service, struct error *err)
 {
-    *pool = pool_new(options->workers, options->queue, err);
-    return *pool != NULL;
+    const struct service_options *options = &service->options;
+    const struct client_options platform = {
+        .ca_files = { options->ca_file },
+        .kept_lines = options->workers,
+        .kept_connections = HOSTS_OF_A_DOWNLOAD,
+    };
+
+    service->platform = client_new(&platform, err);
+    if (service->platform == NULL)
+        return false;
+    service->courier = tfc_courier_new(
+        service->platform, options->max_callbacks, options->silence_ms, err);
+    if (service->courier == NULL)
+        return false;
+    service->tasks = pool_new(options->workers, options->max_tasks, err);
+    return service->tasks != NULL;
+}
+
+static bool start(struct service *service, struct error *err)
+{
+    const struct service_options *options = &service->options;
+
+    if (options->hmac_keys != NULL && !start_tasks(service, err))
+        return false;
+    if (options->live) {
+        service->look_ups =
+            pool_new(options->workers, options->look_up_queue, err);
+        if (service->look_ups == NULL)
+            return false;
+    }
+    service->judges = pool_new(options->judges, options->max_requests, err);
+    return service->judges != NULL;
 }
 
 struct service *service_new(const struct service_options *options,
@@ -25,11 +57,8 @@ struct service *service_new(const struct service_options *options,
 
     service->options = *options;
     service->tally = tally_new();
-    service->ledger =
-        ledger_new(options->workers + options->queue + REMEMBERED_TASKS);
-    if ((options->hmac_keys == NULL ||
-         start_pool(&service->tasks, options, err)) &&
-        (!options->live || start_pool(&service->look_ups, options, err)))
+    service->ledger = ledger_new(options->max_tasks + REMEMBERED_TASKS);
+    if (start(service, err))
         return service;
     service_free(service);
     return NULL;
@@ -39,8 +68,11 @@ void service_free(struct service *service)
 {
     if (service == NULL)
         return;
+    pool_free(service->judges);
     pool_free(service->look_ups);
     pool_free(service->tasks);
+    tfc_courier_free(service->courier);
+    client_free(service->platform);
     ledger_free(service->ledger);
     free(service->tally);
     free(service);
@@ -54,18 +86,29 @@ void service_mount(struct service *service, struct server_options *server)
     server->write_error = format_write_error;
 }
 
-/* A look-up belongs to a request, and the server counts those. */
 bool service_is_idle(struct service *service)
 {
-    return service->tasks == NULL || pool_is_idle(service->tasks);
+    return atomic_load(&service->open_tasks) == 0;
+}
+
+void service_cancel(struct service *service)
+{
+    atomic_store(&service->work_cancelled, true);
+    if (service->tasks == NULL)
+        return;
+    tfc_courier_hurry(service->courier);
+    /* Each fails at once, and need not wait for a worker that is judging. */
+    pool_run_queued(service->tasks);
 }
 
 void service_close(struct service *service)
 {
-    atomic_store(&service->work_cancelled, true);
-    atomic_store(&service->callbacks_cancelled, true);
+    service_cancel(service);
+    pool_close(service->judges);
     if (service->look_ups != NULL)
         pool_close(service->look_ups);
     if (service->tasks != NULL)
         pool_close(service->tasks);
+    tfc_courier_free(service->courier);
+    service->courier = NULL;
 }

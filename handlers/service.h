@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "clients/tfc/courier.h"
 #include "clients/tfc/hosts.h"
 #include "gate/gate.h"
 #include "handlers/ledger.h"
@@ -28,7 +29,11 @@ struct service_options {
     int64_t task_ms;    /* From accepting a notice to having its plan. */
     int64_t silence_ms; /* Of the platform, in one call. */
 
-    size_t workers, queue; /* For run tasks, and as many for look-ups. */
+    size_t judges, max_requests; /* Threads for /v1/check, and its clients. */
+    size_t workers;              /* For run tasks, and as many for look-ups. */
+    size_t look_up_queue;
+    size_t max_tasks;     /* From the receipt to the end of the callback. */
+    size_t max_callbacks; /* At once. */
 
     const struct watch *watches;
     size_t watch_count;
@@ -38,14 +43,17 @@ struct service {
     struct service_options options;
 
     /* Apart, so that an outage of the platform does not stop /v1/check. */
+    struct pool *judges;
     struct pool *tasks, *look_ups; /* NULL if not needed. */
+
+    struct client *platform; /* With `tasks`, as is the courier. */
+    struct tfc_courier *courier;
+    atomic_size_t open_tasks, lost_tasks;
     struct ledger *ledger;
     struct tally *tally;
     atomic_size_t notice_bytes; /* Of large notices that are being read. */
 
-    /* The last two steps of a shutdown that runs out of time. */
-    atomic_bool work_cancelled;      /* Unfinished checks fail. */
-    atomic_bool callbacks_cancelled; /* Unsent verdicts are given up. */
+    atomic_bool work_cancelled; /* Unfinished checks fail. */
 };
 
 /* Free it, or NULL, after its server has stopped. */
@@ -56,9 +64,13 @@ void service_free(struct service *service);
 /* Fills in the routes, their context and the wording of refusals. */
 void service_mount(struct service *service, struct server_options *server);
 
+/* Whether every accepted run task has ended. */
 bool service_is_idle(struct service *service);
 
-/* Cancels what is left, and returns once the workers have ended. */
+/* Fails the unfinished run tasks, and tells the platform so without delay. */
+void service_cancel(struct service *service);
+
+/* Gives up what is left, and returns once the workers have ended. */
 void service_close(struct service *service);
 
 #endif

@@ -92,7 +92,7 @@ static void write_verdicts(const struct tally *tally,
     }
     metrics_counter(writer, "nodebounds_would_have_failed_total",
                     "Plans that passed only because fail_on is never.",
-                    &tally->would_have_failed);
+                    counter_read(&tally->would_have_failed));
 
     metrics_family(writer, "nodebounds_findings_total", "counter",
                    "Findings that were not waived, by rule.");
@@ -111,8 +111,8 @@ void tally_write_metrics(const struct tally *tally,
                       source_names[SOURCE_RUN_TASK]);
     metrics_counter(writer, "nodebounds_task_retries_total",
                     "Downloads and callbacks that were tried again.",
-                    &tally->retries);
+                    counter_read(&tally->retries));
     metrics_counter(writer, "nodebounds_callback_failures_total",
                     "Verdicts that never reached the platform.",
-                    &tally->undelivered);
+                    counter_read(&tally->undelivered));
 }

@@ -1,7 +1,6 @@
 #include "handlers/task.h"
 
 #include "base/clock.h"
-#include "clients/tfc/callback.h"
 #include "clients/tfc/download.h"
 #include "gate/check.h"
 #include "handlers/task_result.h"
@@ -21,6 +20,7 @@ struct task {
     struct tfc_session session;
     struct check *check;
     struct log_line *log;
+    struct tfc_parcel parcel;
 };
 
 void task_log_notice(struct log_line *line, const struct tfc_notice *notice)
@@ -58,7 +58,8 @@ static void report_progress(void *context)
 
     if (clock_monotonic_ms() < task->progress_due_ms)
         return;
-    tfc_send_progress(&task->session, "Downloading and checking the plan.");
+    tfc_session_report_progress(&task->session,
+                                "Downloading and checking the plan.");
     task->progress_due_ms = clock_monotonic_ms() + NEXT_PROGRESS_MS;
 }
 
@@ -82,6 +83,13 @@ static struct tfc_result *fail_because(struct task *task, enum error_code code,
     return fail(task, &err, advice);
 }
 
+static struct tfc_result *fail_for_shutdown(struct task *task)
+{
+    return fail_because(task, ERROR_BUSY,
+                        "nodebounds was shut down before it had the plan",
+                        RUN_AGAIN);
+}
+
 static struct tfc_result *download_and_judge(struct task *task)
 {
     const struct tfc_sink sink = { start_plan, feed_plan, end_plan, task };
@@ -92,9 +100,7 @@ static struct tfc_result *download_and_judge(struct task *task)
     if (download == TFC_PLAN_REFUSED)
         return fail(task, &err, NULL);
     if (download == TFC_PLAN_UNAVAILABLE && atomic_load(cancelled))
-        return fail_because(task, ERROR_BUSY,
-                            "nodebounds was shut down before it had the plan",
-                            RUN_AGAIN);
+        return fail_for_shutdown(task);
     if (download == TFC_PLAN_UNAVAILABLE)
         return fail_because(task, err.code, err.message, RUN_AGAIN);
 
@@ -120,35 +126,38 @@ static struct tfc_result *decide(struct task *task)
                             "the notice has no plan_json_api_url",
                             "Nothing was checked. Attach nodebounds to the "
                             "post_plan and pre_apply stages.");
+    if (atomic_load(&task->service->work_cancelled))
+        return fail_for_shutdown(task);
     if (clock_monotonic_ms() >= task->session.deadline_ms)
         return fail_because(task, ERROR_BUSY,
                             "nodebounds had no free worker in time", RUN_AGAIN);
     return download_and_judge(task);
 }
 
-static void deliver(struct task *task, struct tfc_result *result)
+/* On the courier's thread. */
+static void finish(void *context, enum tfc_delivery delivery)
 {
     static const char *const names[] = { "delivered", "already-final",
                                          "undelivered" };
+    struct task *task = context;
     struct service *service = task->service;
-    struct tfc_session *session = &task->session;
-    struct tfc_reply reply;
-
-    /* Time of its own, so that running out of time can still be reported. */
-    session->deadline_ms = clock_monotonic_ms() + service->options.task_ms;
-    session->stop = &service->callbacks_cancelled;
-    session->tick = NULL;
-    enum tfc_delivery delivery = tfc_send_verdict(session, result, &reply);
     bool delivered = delivery != TFC_UNDELIVERED;
     int64_t duration_ms = clock_monotonic_ms() - task->accepted_ms;
+    unsigned retries = task->session.retries + task->parcel.retries;
 
     ledger_close(service->ledger, task->entry, delivered);
-    tally_task(service->tally, duration_ms, session->retries, delivered);
+    tally_task(service->tally, duration_ms, retries, delivered);
+    atomic_fetch_add(&service->lost_tasks, !delivered);
+    atomic_fetch_sub(&service->open_tasks, 1);
+
     log_text(task->log, "callback", names[delivery]);
-    log_text(task->log, "callback_cause", delivered ? NULL : reply.cause);
-    log_number(task->log, "retries", session->retries);
+    log_text(task->log, "callback_cause",
+             delivered ? NULL : task->parcel.reply.cause);
+    log_number(task->log, "retries", retries);
     log_number(task->log, "duration_ms", duration_ms);
     log_end(task->log, delivered ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR);
+    tfc_notice_free(&task->notice);
+    free(task);
 }
 
 static void run(void *argument)
@@ -161,7 +170,7 @@ static void run(void *argument)
     task->progress_due_ms = task->accepted_ms + FIRST_PROGRESS_MS;
     task->session = (struct tfc_session){
         .notice = &task->notice,
-        .ca_file = options->ca_file,
+        .client = task->service->platform,
         .silence_ms = options->silence_ms,
         .deadline_ms = task->accepted_ms + options->task_ms,
         .stop = &task->service->work_cancelled,
@@ -172,20 +181,32 @@ static void run(void *argument)
     struct tfc_result *result = decide(task);
     /* Before the callback, whose retries must not hold the memory budget. */
     check_free(task->check);
-    deliver(task, result);
-
+    task->parcel = (struct tfc_parcel){
+        .notice = &task->notice,
+        /* Time of its own, so that running out of time can be reported. */
+        .deadline_ms = clock_monotonic_ms() + options->task_ms,
+        .finish = finish,
+        .context = task,
+    };
+    tfc_courier_send(task->service->courier, &task->parcel, result);
     tfc_result_free(result);
-    tfc_session_close(&task->session);
-    tfc_notice_free(&task->notice);
-    free(task);
 }
 
+/* The ledger lets one thread at a time in here. */
 static bool enqueue(struct ledger_entry *entry, void *context)
 {
     struct task *task = context;
+    struct service *service = task->service;
 
+    if (atomic_load(&service->open_tasks) >= service->options.max_tasks ||
+        atomic_load(&service->work_cancelled))
+        return false;
     task->entry = entry;
-    return pool_submit(task->service->tasks, run, task);
+    atomic_fetch_add(&service->open_tasks, 1);
+    if (pool_submit(service->tasks, run, task))
+        return true;
+    atomic_fetch_sub(&service->open_tasks, 1);
+    return false;
 }
 
 bool task_submit(struct service *service, struct tfc_notice *notice,

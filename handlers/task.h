@@ -1,4 +1,4 @@
-/* An accepted run task, on a worker: download, check, call back. */
+/* An accepted run task, which a worker checks and the courier reports. */
 #ifndef HANDLERS_TASK_H
 #define HANDLERS_TASK_H
 

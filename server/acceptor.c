@@ -1,12 +1,11 @@
 #include "server/acceptor.h"
 
-#include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/thread.h"
 
 /* At the cap, or out of descriptors, clients wait in the system's queue. */
 #define PAUSE_MS 10
@@ -57,10 +56,8 @@ struct acceptor *acceptor_new(int socket, struct MHD_Daemon *daemon,
 
     *acceptor =
         (struct acceptor){ socket, daemon, connections, .stopping = false };
-    errno = pthread_create(&acceptor->thread, NULL, run, acceptor);
-    if (errno == 0)
+    if (thread_start(&acceptor->thread, run, acceptor, err))
         return acceptor;
-    error_errno(err, "cannot start a thread");
     free(acceptor);
     return NULL;
 }

@@ -1,7 +1,5 @@
 #include "server/connections.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/queue.h>
@@ -9,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/thread.h"
 #include "server/linger.h"
 
 #define SWEEP_PERIOD_MS 100
@@ -90,9 +89,7 @@ struct connections *connections_new(const struct connection_limits *limits,
     all->linger = linger;
     pthread_mutex_init(&all->lock, NULL);
 
-    errno = pthread_create(&all->sweeper, NULL, sweep, all);
-    if (errno != 0) {
-        error_errno(err, "cannot start a thread");
+    if (!thread_start(&all->sweeper, sweep, all, err)) {
         release(all);
         return NULL;
     }

@@ -167,16 +167,28 @@ static bool feed(struct request *request, const char *bytes, size_t len)
     return true;
 }
 
+/*
+ * Bytes whose work was deferred are left with libmicrohttpd, which would
+ * otherwise go on to the next chunk. It offers them again on resuming.
+ */
+static enum MHD_Result take_body(struct request *request, const char *bytes,
+                                 size_t *len)
+{
+    size_t fresh = *len - request->fed_bytes;
+
+    if (fresh > 0 && !feed(request, bytes + request->fed_bytes, fresh))
+        return MHD_NO;
+    *len = request->fed_bytes = request->pool != NULL ? fresh : 0;
+    request_set_aside(request);
+    return MHD_YES;
+}
+
 static enum MHD_Result end(struct request *request)
 {
-    if (request->answer.status == 0 && request->then != NULL) {
-        request->then(request);
-    } else if (request->answer.status == 0) {
+    if (request->answer.status == 0)
         request->route->end(request);
-        if (request->then != NULL)
-            return MHD_YES; /* Called again once the request is resumed. */
-    }
-    return request_send_answer(request);
+    /* If it is set aside, this is called again once it is resumed. */
+    return request_set_aside(request) ? MHD_YES : request_send_answer(request);
 }
 
 enum MHD_Result dispatch_request(void *context, struct MHD_Connection *http,
@@ -195,12 +207,7 @@ enum MHD_Result dispatch_request(void *context, struct MHD_Connection *http,
             request->answer.status != 0 && has_body(request);
         return request->answered_early ? request_send_answer(request) : MHD_YES;
     }
-    if (*len == 0)
-        return end(request);
-
-    bool go_on = feed(request, bytes, *len);
-    *len = 0;
-    return go_on ? MHD_YES : MHD_NO;
+    return *len > 0 ? take_body(request, bytes, len) : end(request);
 }
 
 /* Why the client did not get the whole answer; NULL if it did. */

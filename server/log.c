@@ -4,16 +4,37 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/buffer.h"
 #include "base/text.h"
+#include "server/spool.h"
 
 #define MAX_FIELD_BYTES 768
 
 struct log_line {
     json_t *fields;
 };
+
+static struct spool *spool;
+
+bool log_open(struct error *err)
+{
+    spool = spool_new(STDERR_FILENO, err);
+    return spool != NULL;
+}
+
+void log_close(void)
+{
+    spool_close(spool);
+    spool = NULL;
+}
+
+int64_t log_dropped_lines(void)
+{
+    return spool_dropped(spool);
+}
 
 struct log_line *log_begin(const char *event)
 {
@@ -70,8 +91,7 @@ void log_end(struct log_line *line, enum log_level level)
     log_text(line, "level", names[level]);
     json_dump_callback(line->fields, buffer_sink, &text, JSON_COMPACT);
     buffer_add_char(&text, '\n');
-    /* One call, under the stream's lock, so that lines never mix. */
-    fwrite(text.bytes, 1, text.len, stderr);
+    spool_add(spool, text.bytes, text.len);
 
     buffer_free(&text);
     json_decref(line->fields);

@@ -1,15 +1,27 @@
-/* One JSON object a line, on standard error. Safe to use from any thread. */
+/*
+ * One JSON object a line, on standard error. Safe to use from any thread, and
+ * never waits for the reader.
+ */
 #ifndef SERVER_LOG_H
 #define SERVER_LOG_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 enum log_level {
     LOG_LEVEL_INFO,
     LOG_LEVEL_WARNING,
     LOG_LEVEL_ERROR,
 };
+
+/* Call them before and after all other threads that log. */
+MUST_USE bool log_open(struct error *err);
+void log_close(void);
+
+/* Those that found no room while the reader stalled, or whose write failed. */
+int64_t log_dropped_lines(void);
 
 struct log_line;
 

@@ -61,11 +61,10 @@ void metrics_histogram(struct metrics_writer *writer,
 }
 
 void metrics_counter(struct metrics_writer *writer, const char *name,
-                     const char *help, const struct counter *counter)
+                     const char *help, int64_t value)
 {
     metrics_family(writer, name, "counter", help);
-    buffer_printf(&writer->out, "%s %lld\n", name,
-                  (long long)counter_read(counter));
+    buffer_printf(&writer->out, "%s %lld\n", name, (long long)value);
 }
 
 void metrics_gauge(struct metrics_writer *writer, const char *name,

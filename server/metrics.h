@@ -50,7 +50,7 @@ void metrics_histogram(struct metrics_writer *writer,
 
 /* Whole families of one sample without labels. */
 void metrics_counter(struct metrics_writer *writer, const char *name,
-                     const char *help, const struct counter *counter);
+                     const char *help, int64_t value);
 void metrics_gauge(struct metrics_writer *writer, const char *name,
                    const char *help, int64_t value);
 

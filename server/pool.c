@@ -1,12 +1,9 @@
 #include "server/pool.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
-
-#define WORKER_STACK_BYTES (1 * MIB)
+#include "base/thread.h"
 
 struct job {
     void (*run)(void *argument);
@@ -25,26 +22,31 @@ struct pool {
     bool closed;
 };
 
+/* Call it with the lock, which it lets go of while the job runs. */
+static void run_first(struct pool *pool)
+{
+    struct job job = pool->ring[pool->first];
+
+    pool->first = (pool->first + 1) % pool->capacity;
+    pool->load.queued--;
+    pool->load.running++;
+
+    pthread_mutex_unlock(&pool->lock);
+    job.run(job.argument);
+    pthread_mutex_lock(&pool->lock);
+    pool->load.running--;
+}
+
 static void *work(void *argument)
 {
     struct pool *pool = argument;
 
     pthread_mutex_lock(&pool->lock);
-    for (;;) {
-        while (pool->load.queued == 0 && !pool->closed)
+    while (pool->load.queued > 0 || !pool->closed) {
+        if (pool->load.queued > 0)
+            run_first(pool);
+        else
             pthread_cond_wait(&pool->changed, &pool->lock);
-        if (pool->load.queued == 0)
-            break;
-
-        struct job job = pool->ring[pool->first];
-        pool->first = (pool->first + 1) % pool->capacity;
-        pool->load.queued--;
-        pool->load.running++;
-
-        pthread_mutex_unlock(&pool->lock);
-        job.run(job.argument);
-        pthread_mutex_lock(&pool->lock);
-        pool->load.running--;
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -53,8 +55,6 @@ static void *work(void *argument)
 struct pool *pool_new(size_t workers, size_t queue, struct error *err)
 {
     struct pool *pool = xcalloc(1, sizeof *pool);
-    pthread_attr_t attributes;
-    int failure = 0;
 
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
@@ -62,21 +62,12 @@ struct pool *pool_new(size_t workers, size_t queue, struct error *err)
     pool->ring = xcalloc(pool->capacity, sizeof *pool->ring);
     pool->threads = xcalloc(workers, sizeof *pool->threads);
 
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
-    while (pool->thread_count < workers && failure == 0) {
-        failure = pthread_create(&pool->threads[pool->thread_count],
-                                 &attributes, work, pool);
-        if (failure == 0)
-            pool->thread_count++;
-    }
-    pthread_attr_destroy(&attributes);
-
-    if (failure != 0) {
-        errno = failure;
-        error_errno(err, "cannot start %zu workers", workers);
-        pool_free(pool);
-        return NULL;
+    for (; pool->thread_count < workers; pool->thread_count++) {
+        if (!thread_start(&pool->threads[pool->thread_count], work, pool,
+                          err)) {
+            pool_free(pool);
+            return NULL;
+        }
     }
     return pool;
 }
@@ -90,9 +81,10 @@ bool pool_submit(struct pool *pool, void (*run)(void *argument), void *argument)
         size_t last = (pool->first + pool->load.queued++) % pool->capacity;
 
         pool->ring[last] = (struct job){ run, argument };
-        pthread_cond_signal(&pool->changed);
     }
     pthread_mutex_unlock(&pool->lock);
+    if (taken)
+        pthread_cond_signal(&pool->changed);
     return taken;
 }
 
@@ -104,11 +96,12 @@ struct pool_load pool_load(struct pool *pool)
     return load;
 }
 
-bool pool_is_idle(struct pool *pool)
+void pool_run_queued(struct pool *pool)
 {
-    struct pool_load load = pool_load(pool);
-
-    return load.queued + load.running == 0;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->load.queued > 0)
+        run_first(pool);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void pool_close(struct pool *pool)

@@ -1,4 +1,4 @@
-/* A fixed number of threads behind a bounded queue, for work that waits. */
+/* A fixed number of threads behind a bounded queue, for long work. */
 #ifndef SERVER_POOL_H
 #define SERVER_POOL_H
 
@@ -21,7 +21,9 @@ MUST_USE bool pool_submit(struct pool *pool, void (*run)(void *argument),
                           void *argument);
 
 struct pool_load pool_load(struct pool *pool);
-bool pool_is_idle(struct pool *pool);
+
+/* Runs the jobs that no worker has taken, on the caller's thread. */
+void pool_run_queued(struct pool *pool);
 
 /* Takes no more jobs, and returns once all that were taken have run. */
 void pool_close(struct pool *pool);

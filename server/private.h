@@ -53,8 +53,10 @@ struct request {
     uint64_t body_bytes;
     bool counted_unfinished;
     bool answered_early;
+    struct pool *pool; /* NULL unless `work` is yet to be handed to it. */
     void (*work)(struct request *request);
-    void (*then)(struct request *request);
+    const char *busy_message;
+    size_t fed_bytes; /* Given to the route, and still in libmicrohttpd. */
     struct answer answer;
 };
 
@@ -70,6 +72,8 @@ void dispatch_completed(void *context, struct MHD_Connection *http, void **slot,
 bool request_is_chunked(const struct request *request);
 void request_refuse_with(struct request *request, enum http_status status,
                          const struct error *err);
+/* Whether it had deferred work. If so, it is the pool's: touch it no more. */
+bool request_set_aside(struct request *request);
 enum MHD_Result request_send_answer(struct request *request);
 
 /* traffic.c. Release the result with free(). */

@@ -146,27 +146,47 @@ void request_refuse_because(struct request *request, enum error_code code,
     request_refuse(request, &err);
 }
 
+void request_defer(struct request *request, struct pool *pool,
+                   void (*work)(struct request *request),
+                   const char *busy_message)
+{
+    request->pool = pool;
+    request->work = work;
+    request->busy_message = busy_message;
+}
+
+static void run_deferred(void *argument);
+
+/* Passes a suspended request to its next pool, or back to its connection. */
+static void pass_on(struct request *request)
+{
+    struct pool *pool = request->pool;
+
+    request->pool = NULL;
+    if (pool != NULL) {
+        if (pool_submit(pool, run_deferred, request))
+            return;
+        request_refuse_because(request, ERROR_BUSY, request->busy_message);
+    }
+    MHD_resume_connection(request->http);
+}
+
 static void run_deferred(void *argument)
 {
     struct request *request = argument;
 
     request->work(request);
-    MHD_resume_connection(request->http);
+    pass_on(request);
 }
 
-void request_defer(struct request *request, struct pool *pool,
-                   void (*work)(struct request *request),
-                   void (*then)(struct request *request),
-                   const char *busy_message)
+bool request_set_aside(struct request *request)
 {
-    request->work = work;
-    request->then = then;
+    if (request->pool == NULL)
+        return false;
     /* First, so that the worker never resumes what is not yet suspended. */
     MHD_suspend_connection(request->http);
-    if (!pool_submit(pool, run_deferred, request)) {
-        request_refuse_because(request, ERROR_BUSY, busy_message);
-        MHD_resume_connection(request->http);
-    }
+    pass_on(request);
+    return true;
 }
 
 static ssize_t read_stream(void *context, uint64_t position, char *out,

@@ -25,7 +25,8 @@ struct request;
 struct server;
 
 /*
- * The callbacks run on a thread that serves many clients, so they never wait.
+ * The callbacks run on a thread that serves many clients, so they never wait,
+ * and `feed` and `end` defer work that can be long.
  * Once one has answered, only `release` follows. All but `end` may be NULL.
  */
 struct route {
@@ -82,12 +83,12 @@ void request_refuse_because(struct request *request, enum error_code code,
                             const char *message);
 
 /*
- * For `end`: sets the request aside while `work` runs on `pool`, and then calls
- * `then`, which answers. If the pool is full, refuses with `busy_message`.
+ * Once the caller has returned, sets the request aside while `work` runs on
+ * `pool`. `work` stands in for the caller: it may answer, or defer again. If
+ * the pool is full, the request is refused instead, saying `busy_message`.
  */
 void request_defer(struct request *request, struct pool *pool,
                    void (*work)(struct request *request),
-                   void (*then)(struct request *request),
                    const char *busy_message);
 
 #endif

@@ -65,11 +65,6 @@ static bool replace(struct secrets *secrets, const char *text,
 static bool check_file(const char *path, const struct buffer *file,
                        struct error *err)
 {
-    /* Cut at its first NUL, a binary key could be one byte long. */
-    if (strlen(buffer_text(file)) != file->len)
-        return error_set(
-            err, ERROR_UNREADABLE,
-            "%s is not text: make a secret with `openssl rand -hex 32`", path);
     /* Taken as it stands, a comment would be a secret that is easy to guess. */
     for (struct line line = { buffer_text(file), 0 }; next_line(&line);) {
         if (line.bytes[strspn(line.bytes, BLANKS)] == '#')

@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/thread.h"
 #include "server/acceptor.h"
 #include "server/private.h"
 
 /* Half is for reading, which holds a whole TLS record. More buys nothing. */
 #define CONNECTION_MEMORY_BYTES (64 * KIB)
-#define THREAD_STACK_BYTES (2 * MIB)
 
 /*
  * TLS 1.2 and 1.3, with forward secrecy and authenticated ciphers only. The

@@ -73,6 +73,9 @@ void server_write_metrics(struct server *server, struct metrics_writer *writer)
     metrics_gauge(writer, "nodebounds_http_requests_in_flight",
                   "Checks and notices that are being read or answered.",
                   (int64_t)server_unfinished_requests(server));
+    metrics_counter(writer, "nodebounds_log_dropped_lines_total",
+                    "Lines that could not be written to the log.",
+                    log_dropped_lines());
     if (server->options.certificates != NULL)
         metrics_gauge(writer, "nodebounds_certificate_expiry_timestamp_seconds",
                       "When the certificate being served expires.",

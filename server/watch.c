@@ -1,27 +1,14 @@
 #include "server/watch.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "server/log.h"
 
 /* Polled, since inotify misses a swapped link and network file systems. */
 static void take_stamps(const struct watch *watch, struct file_stamp *stamps)
 {
-    for (size_t i = 0; i < WATCH_MAX_FILES; i++) {
-        struct stat file;
-
-        stamps[i] = (struct file_stamp){ 0 };
-        if (watch->paths[i] == NULL || stat(watch->paths[i], &file) != 0)
-            continue;
-        stamps[i] = (struct file_stamp){
-            .device = file.st_dev,
-            .inode = file.st_ino,
-            .size = (uint64_t)file.st_size,
-            .changed_seconds = (uint64_t)file.st_ctim.tv_sec,
-            .changed_nanoseconds = (uint64_t)file.st_ctim.tv_nsec,
-        };
-    }
+    for (size_t i = 0; i < WATCH_MAX_FILES; i++)
+        stamps[i] = file_stamp_of(watch->paths[i]);
 }
 
 void watch_start(struct watch *watch)

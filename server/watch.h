@@ -5,16 +5,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "base/error.h"
+#include "base/file_stamp.h"
 
 #define WATCH_MAX_FILES 2
-
-/* Differs whenever a file is rewritten or replaced, or a link to it moves. */
-struct file_stamp {
-    uint64_t device, inode, size, changed_seconds, changed_nanoseconds;
-};
 
 struct watch {
     const char *subject;

@@ -5,10 +5,6 @@
 #include "base/alloc.h"
 #include "clients/http.h"
 
-#if LIBCURL_VERSION_NUM < 0x075600
-#error "libcurl signs the session token's header only from 7.86 on"
-#endif
-
 void aws_request_aim(struct aws_request *request,
                      const struct aws_endpoints *endpoints,
                      enum aws_service service, const char *region)

@@ -1,15 +1,15 @@
 #include "clients/aws/session.h"
 
 #include <stdlib.h>
-#include <sys/random.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "clients/http.h"
+#include "clients/aws/environment.h"
+#include "clients/backoff.h"
 
 #define ATTEMPT_TIMEOUT_MS 5000L
-#define FIRST_BACKOFF_MS 200U
 #define CANCEL_CHECK_MS 100
+#define KEPT_LINES 4
 
 /* A call keeps its slot while it backs off, so throttling slows the batch. */
 enum slot_state {
@@ -32,8 +32,8 @@ struct slot {
 };
 
 struct aws_session {
+    struct client *client;
     CURLM *multi;
-    const char *ca_file;
     const atomic_bool *cancelled;
     int64_t timeout_ms;
     int64_t deadline_ms;
@@ -43,13 +43,26 @@ struct aws_session {
     struct slot slots[AWS_CONCURRENT_CALLS];
 };
 
-struct aws_session *aws_session_new(const char *ca_file, int64_t timeout_ms,
+struct client *aws_client_new(const char *ca_file, struct error *err)
+{
+    const struct client_options options = {
+        .ca_files = { ca_file, aws_variable("AWS_CA_BUNDLE") },
+        /* Only the operator's own settings can name such an endpoint. */
+        .allow_plain_http = true,
+        .kept_lines = KEPT_LINES,
+        .kept_connections = AWS_KEPT_CONNECTIONS,
+    };
+
+    return client_new(&options, err);
+}
+
+struct aws_session *aws_session_new(struct client *client, int64_t timeout_ms,
                                     const atomic_bool *cancelled)
 {
     struct aws_session *session = xcalloc(1, sizeof *session);
 
-    session->multi = allocated(curl_multi_init());
-    session->ca_file = ca_file;
+    session->multi = client_borrow_line(client);
+    session->client = client;
     session->cancelled = cancelled;
     session->timeout_ms = timeout_ms;
     session->deadline_ms = clock_monotonic_ms() + timeout_ms;
@@ -58,7 +71,7 @@ struct aws_session *aws_session_new(const char *ca_file, int64_t timeout_ms,
 
 void aws_session_free(struct aws_session *session)
 {
-    curl_multi_cleanup(session->multi);
+    client_return_line(session->client, session->multi);
     free(session);
 }
 
@@ -82,15 +95,8 @@ static bool fill(struct aws_session *session, struct slot *slot)
 
 static void start_attempt(struct aws_session *session, struct slot *slot)
 {
-    /* Only the operator's own settings can name a plain HTTP endpoint. */
-    const struct http_options options = {
-        .ca_file = session->ca_file,
-        .allow_plain_http = true,
-        .timeout_ms = ATTEMPT_TIMEOUT_MS,
-    };
-
     slot->state = SLOT_SENDING;
-    slot->handle = http_handle_new(&options);
+    slot->handle = client_handle_new(session->client, ATTEMPT_TIMEOUT_MS);
     slot->body = (struct http_body){ .max_bytes = AWS_MAX_ANSWER_MIB * MIB };
     http_collect_body(slot->handle, &slot->body);
     aws_request_apply(&slot->request, slot->handle, &slot->headers);
@@ -133,17 +139,6 @@ static void read_reply(struct slot *slot, CURLcode result)
                                   CURLH_HEADER, -1, &type) == CURLHE_OK;
     aws_reply_from_answer(&slot->reply, status, typed ? type->value : NULL,
                           &slot->body.text);
-}
-
-/* Half of it is random, so calls throttled together do not return together. */
-static int64_t backoff_ms(unsigned attempts)
-{
-    uint32_t half = (FIRST_BACKOFF_MS << (attempts - 1)) / 2;
-    uint32_t noise;
-
-    if (getrandom(&noise, sizeof noise, GRND_NONBLOCK) != sizeof noise)
-        noise = 0;
-    return half + noise % half;
 }
 
 static void end_attempt(struct aws_session *session, struct slot *slot,

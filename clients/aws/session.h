@@ -11,14 +11,21 @@
 
 #include "clients/aws/reply.h"
 #include "clients/aws/request.h"
+#include "clients/client.h"
 
 #define AWS_CONCURRENT_CALLS 16
 #define AWS_MAX_ATTEMPTS 5
 
+/* Of one session: enough for a full round of calls to two services. */
+#define AWS_KEPT_CONNECTIONS (2L * AWS_CONCURRENT_CALLS)
+
+/* Trusts `ca_file`, which may be NULL, and AWS_CA_BUNDLE. */
+MUST_USE struct client *aws_client_new(const char *ca_file, struct error *err);
+
 struct aws_session;
 
-/* The pointers are borrowed and may be NULL. The deadline starts now. */
-struct aws_session *aws_session_new(const char *ca_file, int64_t timeout_ms,
+/* `cancelled` may be NULL. The deadline starts now. */
+struct aws_session *aws_session_new(struct client *client, int64_t timeout_ms,
                                     const atomic_bool *cancelled);
 void aws_session_free(struct aws_session *session);
 

@@ -34,25 +34,22 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context)
 /* Returns where the answer redirects to, for the caller to free, or NULL. */
 static char *get(struct attempt *attempt, const char *url, const char *token)
 {
-    CURL *handle = tfc_session_handle(attempt->session);
-    struct curl_slist *headers = NULL;
+    struct tfc_session *session = attempt->session;
     const char *location = NULL;
+    struct tfc_call call;
 
-    if (token != NULL)
-        http_add_header(&headers, "Authorization: Bearer %s", token);
+    tfc_call_init(&call, session->client, url, token, session->deadline_ms);
     /* Not CURLOPT_ACCEPT_ENCODING: the sink inflates, under its own limit. */
-    http_add_header(&headers, "Accept-Encoding: gzip");
-    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(handle, CURLOPT_WRITEDATA, attempt);
-    attempt->handle = handle;
-    tfc_session_call(attempt->session, handle, url, &attempt->reply);
+    http_add_header(&call.headers, "Accept-Encoding: gzip");
+    curl_easy_setopt(call.handle, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(call.handle, CURLOPT_WRITEDATA, attempt);
+    attempt->handle = call.handle;
+    tfc_session_call(session, &call, &attempt->reply);
 
     if (attempt->reply.status != 0)
-        curl_easy_getinfo(handle, CURLINFO_REDIRECT_URL, &location);
+        curl_easy_getinfo(call.handle, CURLINFO_REDIRECT_URL, &location);
     char *next = location != NULL ? xstrdup(location) : NULL;
-    curl_easy_cleanup(handle);
-    curl_slist_free_all(headers);
+    tfc_call_free(&call);
     return next;
 }
 

@@ -1,17 +1,17 @@
-/* One run task's calls to the platform, and the pauses between their tries. */
+/* The calls that a run task's worker waits for, and the pauses between them. */
 #ifndef CLIENTS_TFC_SESSION_H
 #define CLIENTS_TFC_SESSION_H
 
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "clients/http.h"
+#include "clients/tfc/call.h"
 #include "clients/tfc/notice.h"
 
 /* Used by one thread. Set the first two groups, and zero the rest. */
 struct tfc_session {
     const struct tfc_notice *notice;
-    const char *ca_file;
+    struct client *client;
     int64_t silence_ms; /* A call that hears nothing for so long has failed. */
 
     /* Either ends a call or a pause. They may change between calls. */
@@ -22,25 +22,12 @@ struct tfc_session {
     void (*tick)(void *context);
     void *tick_context;
 
-    CURLM *connections;
     unsigned retries;
 };
 
-void tfc_session_close(struct tfc_session *session);
-
-struct tfc_reply {
-    long status;     /* 0 unless a whole answer came. */
-    bool transient;  /* Another try may go better. */
-    int64_t wait_ms; /* The pause that the platform asked for. */
-    char cause[384]; /* What happened, naming the host and no more of a URL. */
-};
-
-/* A handle for tfc_session_call(). Release it with curl_easy_cleanup(). */
-CURL *tfc_session_handle(const struct tfc_session *session);
-
-/* `url` is one that tfc_origin() accepts. */
-void tfc_session_call(struct tfc_session *session, CURL *handle,
-                      const char *url, struct tfc_reply *reply);
+/* Makes the call, and returns when it has ended. */
+void tfc_session_call(struct tfc_session *session, struct tfc_call *call,
+                      struct tfc_reply *reply);
 
 /*
  * Waits before the next try, of which `tries` have failed. False if there is
@@ -48,5 +35,12 @@ void tfc_session_call(struct tfc_session *session, CURL *handle,
  */
 bool tfc_session_pause(struct tfc_session *session, unsigned tries,
                        const struct tfc_reply *reply);
+
+/*
+ * Tells the platform that the task is running, in one short try whose failure
+ * does no harm. It may be called from the session's `tick`.
+ */
+void tfc_session_report_progress(const struct tfc_session *session,
+                                 const char *message);
 
 #endif

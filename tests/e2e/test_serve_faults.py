@@ -1,5 +1,6 @@
 """The run task when the platform misbehaves."""
 
+import signal
 import time
 
 import pytest
@@ -93,10 +94,21 @@ def test_a_plan_that_never_comes_fails(start, run_task, faults, cause):
 
 def test_a_task_that_waited_too_long_for_a_worker_fails(start, tfc):
     server = start("--workers", 1, "--task-timeout", 2)
-    first = tfc.new_run(PASSING, {"api": ["hold"], "callback": [(429, {"Retry-After": "1"})]})
-    second = tfc.new_run(PASSING)
+    first, second = tfc.new_run(PASSING, {"api": ["hold"]}), tfc.new_run(PASSING)
     assert [server.notify(run.notice).status for run in (first, second)] == [200, 200]
+    server.process.send_signal(signal.SIGSTOP)
+    time.sleep(2)
+    server.process.send_signal(signal.SIGCONT)
     assert second.wait().status == "failed" and "no free worker" in second.wait().message
+
+
+def test_a_slow_callback_holds_no_worker(start, tfc, run_task):
+    server, slow = start("--workers", 1), tfc.new_run(PASSING, {"callback": ["hold"]})
+    server.notify(slow.notice)
+    assert run_task(server, FAILING).wait().status == "failed"
+    wait_for(lambda: server.metrics()["nodebounds_open_tasks"] == 1, "one task to be left")
+    slow.release.set()
+    assert slow.wait().status == "passed"
 
 
 def test_slow_work_is_reported_as_running(server, tfc):

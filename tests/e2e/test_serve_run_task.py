@@ -54,7 +54,7 @@ def test_a_waived_finding_is_an_outcome_only(start, run_task, tmp_path):
     (tmp_path / "policy.json").write_text(json.dumps({"waivers": [waiver]}))
     result = run_task(start("--policy", tmp_path / "policy.json"), FAILING).wait()
     assert result.status == "passed" and "min-above-desired" not in result.message
-    assert result.outcomes[0]["tags"]["Severity"][0]["label"] == "Waived"
+    assert "Waived" in [each["tags"]["Severity"][0]["label"] for each in result.outcomes]
 
 
 @pytest.mark.parametrize("capabilities", [None, {}, {"outcomes": False}])
@@ -156,7 +156,7 @@ def test_a_full_queue_refuses_and_later_takes_the_same_notice(start, tfc):
     assert server.metrics()['nodebounds_queue_depth{pool="run-task"}'] == 1
     assert server.check(PASSING).status == 200
     busy.release.set()
-    queued.wait()
+    server.wait_for_log("task", 2)
     assert server.notify(extra.notice).text == "accepted\n"
     assert extra.wait().status == "passed"
 
@@ -167,6 +167,29 @@ def test_a_host_with_an_untrusted_certificate_gets_no_token(start, tmp_path):
         server.notify(run.notice)
         line = server.wait_for_log("task")
     assert (run.requests, line["callback"]) == ([], "undelivered") and "--ca-file" in line["cause"]
+
+
+def test_tasks_share_their_connections(server, tfc, run_task):
+    for _ in range(5):
+        run_task(server, PASSING)
+    assert len(tfc.connections) == 3  # The API, the storage, and the callbacks.
+
+
+def test_a_new_authority_is_trusted_without_a_restart(start, authority, tmp_path):
+    trusted, new = tmp_path / "trusted.pem", Authority(tmp_path / "new")
+    trusted.write_bytes(authority.file.read_bytes())
+    with TfcStandin(new) as other:
+        server, run = start("--tfc-host", other.host, "--ca-file", trusted), other.new_run(PASSING)
+        trusted.write_bytes(new.file.read_bytes())
+        server.notify(run.notice)
+        assert run.wait().status == "passed"
+
+
+def test_a_trusted_certificate_for_another_name_gets_no_token(start, authority):
+    with TfcStandin(authority, ["other.test"]) as other:
+        server, run = start("--tfc-host", other.host), other.new_run(PASSING)
+        server.notify(run.notice)
+        assert (server.wait_for_log("task")["callback"], run.requests) == ("undelivered", [])
 
 
 class Tunnel(socketserver.StreamRequestHandler):
@@ -195,6 +218,7 @@ def test_calls_go_through_the_proxy(start, tfc, run_task):
         threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
         server = start(env=SECRETS | {"https_proxy": f"http://127.0.0.1:{proxy.server_address[1]}"})
         run = run_task(server, FAILING)
+        server.stop()  # It keeps its tunnels open.
         proxy.shutdown()
     assert "min-above-desired" in run.wait().message
     assert proxy.targets == {tfc.host, tfc.storage_url.removeprefix("https://")}

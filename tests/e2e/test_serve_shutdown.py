@@ -1,11 +1,12 @@
 """SIGTERM: what was accepted is finished, or reported as failed."""
 
+import json
 import signal
 
 import pytest
 
 from support.binary import run
-from support.server import wait_for
+from support.server import sign, wait_for
 from support.uploads import FAILING, PASSING, Upload
 
 pytestmark = pytest.mark.server
@@ -52,13 +53,54 @@ def test_tasks_that_cannot_finish_fail_with_the_cause(start, tfc):
         assert each.wait().status == "failed" and "shut down" in each.wait().message
 
 
+@pytest.mark.parametrize("workers", [1, 32])
+def test_a_full_queue_is_answered_through_slow_callbacks(start, tfc, workers):
+    server = start("--workers", workers, "--queue-size", 128 - workers, "--drain-timeout", 3600)
+    runs = [tfc.new_run(PASSING, {"storage": ["hold"]}) for _ in range(128)]
+    for each in runs:
+        each.callback_seconds = 1
+        assert server.notify(each.notice).status == 200
+    assert server.notify(tfc.new_run(PASSING).notice).status == 503
+    server.terminate()
+    server.stop()  # A second signal leaves only the farewell.
+    assert all("shut down" in each.verdicts[0].message for each in runs)
+
+
+def test_a_long_pause_does_not_outlast_the_drain(start, tfc):
+    server = start("--drain-timeout", 4)
+    asked = tfc.new_run(FAILING, {"callback": [(429, {"Retry-After": "60"})]})
+    server.notify(asked.notice)
+    wait_for(lambda: "callback" in asked.requests, "the first try")
+    server.stop()
+    assert asked.verdicts[0].message.startswith("FAIL")
+
+
+def test_a_notice_that_ends_during_the_farewell_is_refused(start, tfc):
+    server, late = start("--drain-timeout", 3600), tfc.new_run(PASSING)
+    body = json.dumps(late.notice).encode()
+    with Upload(server, len(body), "/v1/run-task", {"X-TFC-Task-Signature": sign(body)}) as upload:
+        wait_for(lambda: server.metrics()["nodebounds_http_requests_in_flight"], "the notice")
+        server.terminate()
+        server.process.send_signal(signal.SIGINT)
+        server.wait_for_log("cancelling")
+        upload.send(body)
+        assert upload.answer().status == 503
+    server.wait()
+
+
+def test_no_more_is_accepted_than_a_drain_could_answer(start):
+    server = start("--queue-size", 16384, "--drain-timeout", 10)
+    assert "at most 1024 run tasks" in server.log("configuration")[0]["message"]
+
+
 def test_a_silent_platform_or_client_cannot_keep_it_running(start, tfc):
     server = start("--drain-timeout", 1, "--tfc-timeout", 300)
     held_run(server, tfc, "callback")
     with Upload(server, 100):
         wait_for(lambda: server.metrics()["nodebounds_http_requests_in_flight"], "the upload")
-        server.stop()
+        server.stop(status=1)
     assert server.log("task")[0]["callback"] == "undelivered"
+    assert server.log("stopped")[0]["lost_tasks"] == 1
     assert server.log("request", route="/v1/check")[0]["interrupted"] == "shutdown"
 
 

@@ -1,6 +1,8 @@
 """Starting the server: its certificate, its first words, its TLS and its refusals to start."""
 
 import re
+import resource
+import signal
 import socket
 import ssl
 import subprocess
@@ -119,3 +121,22 @@ def test_the_manual_has_every_flag_and_its_default():
     for flag, words in flags.items():
         for default in re.findall(r"\((\d+)\)$", words):
             assert rows[flag].strip() == default
+
+
+@pytest.mark.parametrize("end", [-1200, -300, -40])
+def test_a_chain_that_is_cut_off_is_not_blamed_on_the_key(authority, tmp_path, end):
+    pair, chain = authority.issue(), tmp_path / "chain.pem"
+    chain.write_bytes((pair.cert.read_bytes() + authority.file.read_bytes() * 2)[:end])
+    done = run("serve", "--listen", "127.0.0.1:0", "--tls-cert", chain, "--tls-key", pair.key)
+    assert done.returncode == 2 and b"chain.pem is cut off or damaged" in done.stderr
+
+
+def test_a_short_write_of_the_key_names_its_cause(tmp_path):
+    def allow_100_bytes():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    settings = {"XDG_STATE_HOME": str(tmp_path)}
+    done = run("serve", "--listen", "127.0.0.1:0", env=settings, preexec_fn=allow_100_bytes)
+    assert done.returncode == 2 and b"key.pem: File too large" in done.stderr
+    assert list((tmp_path / "nodebounds").iterdir()) == []

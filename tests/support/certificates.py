@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
 
 PEM = serialization.Encoding.PEM
+SYSTEM_BUNDLE = Path("/etc/ssl/certs/ca-certificates.crt")
 
 
 @dataclass
@@ -39,7 +40,10 @@ def _alternative_name(host):
 
 
 class Authority:
-    """Keeps its files in `directory`. Clients trust it through `file`."""
+    """Keeps its files in `directory`. Clients trust it through `file`.
+
+    `bundle` has the system's authorities as well, and so costs as much to load as users' files.
+    """
 
     def __init__(self, directory):
         self.directory = Path(directory)
@@ -49,6 +53,8 @@ class Authority:
         cert = self._sign(self._name, self._key, 30, x509.BasicConstraints(True, None))
         self.file = self.directory / "ca.pem"
         self.file.write_bytes(cert.public_bytes(PEM))
+        self.bundle = self.directory / "bundle.pem"
+        self.bundle.write_bytes(SYSTEM_BUNDLE.read_bytes() + self.file.read_bytes())
 
     def _sign(self, subject, key, days, extension):
         now = datetime.datetime.now(datetime.timezone.utc)

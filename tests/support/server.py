@@ -5,11 +5,13 @@ import hashlib
 import hmac
 import http.client
 import json
+import os
 import re
 import signal
 import socket
 import ssl
 import subprocess
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,10 +61,13 @@ class Server:
     """Use it in a `with` block, which fails at its end unless the server stops cleanly.
 
     `directory` gets its output and its self-signed certificate. With `--tls-cert`, give the
-    authority's file as `trust`. `env` replaces the default token and HMAC key.
+    authority's file as `trust`. `env` replaces the default token and HMAC key. With `piped`
+    the log goes through a pipe, whose reader stalls while `log_flows` is clear.
     """
 
-    def __init__(self, directory, *flags, env=None, trust=None, listen="127.0.0.1:0", **options):
+    def __init__(
+        self, directory, *flags, env=None, trust=None, listen="127.0.0.1:0", piped=False, **options
+    ):
         self.directory = Path(directory).absolute()
         self.directory.mkdir(parents=True, exist_ok=True)
         self.stdout, self.stderr = self.directory / "stdout", self.directory / "stderr"
@@ -75,9 +80,14 @@ class Server:
                 env=ENVIRONMENT | settings | (SECRETS if env is None else env),
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
-                stderr=stderr,
+                stderr=subprocess.PIPE if piped else stderr,
                 **options,
             )
+        self.log_flows = threading.Event()
+        self.log_flows.set()
+        self._reader = threading.Thread(target=self._read_log, daemon=True) if piped else None
+        if piped:
+            self._reader.start()
         try:
             self.url = self.wait_for_log("listening")["url"]
         except BaseException:
@@ -87,6 +97,11 @@ class Server:
         self.tls = None
         if self.url.startswith("https:"):
             self.tls = ssl.create_default_context(cafile=self.ca_file)
+
+    def _read_log(self):
+        with self.process.stderr as pipe, self.stderr.open("ab", buffering=0) as file:
+            while self.log_flows.wait() and (data := os.read(pipe.fileno(), 65536)):
+                file.write(data)
 
     def __enter__(self):
         return self
@@ -99,20 +114,23 @@ class Server:
         self.process.send_signal(signal.SIGTERM)
         self.wait_for_log("stopping")
 
-    def wait(self):
+    def wait(self, status=0):
         try:
-            assert self.process.wait(PATIENCE) == 0, self.stderr.read_text()[-8000:]
+            assert self.process.wait(PATIENCE) == status, self.stderr.read_text()[-8000:]
         finally:
             self.kill()
 
-    def stop(self):
+    def stop(self, status=0):
         if self.process.returncode is None:
             self.process.send_signal(signal.SIGTERM)
-            self.wait()
+            self.wait(status)
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+        if self._reader:
+            self.log_flows.set()
+            self._reader.join()
 
     def log(self, event, **fields):
         """The lines so far that are about `event` and have these fields."""
@@ -126,6 +144,8 @@ class Server:
 
         def enough():
             running = self.process.poll() is None
+            if self._reader and not running:
+                self.kill()
             entries = self.log(event, **fields)
             assert running or len(entries) >= count, self.stderr.read_text()[-8000:]
             return entries[count - 1 :]

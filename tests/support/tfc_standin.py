@@ -9,7 +9,9 @@
 import json
 import re
 import secrets
+import select
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -94,6 +96,7 @@ class Run:
     notice: dict
     faults: dict
     plan_headers: dict = field(default_factory=dict)
+    callback_seconds: float = 0  # What a final result takes, and is lost if its sender leaves.
     requests: list = field(default_factory=list)  # The step of each.
     progress: list = field(default_factory=list)
     verdicts: list = field(default_factory=list)  # The first stands; the others got 409.
@@ -121,6 +124,12 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(length or len(body)))
         self.end_headers()
         self.wfile.write(body)
+
+    def client_has_left(self):
+        """A client that waits for its answer sends nothing."""
+        waiting = select.poll()
+        waiting.register(self.connection, select.POLLIN)
+        return bool(waiting.poll(0))
 
     def find_run(self, pattern, with_token):
         match = re.fullmatch(pattern, self.path)
@@ -172,6 +181,10 @@ class ApiHandler(Handler):
         done, fault = self.take_fault(run, "callback")
         if done:
             return
+        time.sleep(run.callback_seconds)
+        if run.callback_seconds and self.client_has_left():
+            self.close_connection = True
+            return
         run.verdicts.append(result)
         run.finished.set()
         if fault == "lose-answer":
@@ -192,13 +205,14 @@ class StorageHandler(Handler):
 
 
 class Listener(ThreadingHTTPServer):
-    request_queue_size = 256
+    request_queue_size = 1024
 
     def __init__(self, platform, handler, tls):
         super().__init__(("127.0.0.1", 0), handler)
         self.platform, self.tls = platform, tls
 
     def finish_request(self, request, address):
+        self.platform.connections.append(address)
         try:
             with self.tls.wrap_socket(request, server_side=True) as secured:
                 super().finish_request(secured, address)
@@ -211,13 +225,14 @@ class Listener(ThreadingHTTPServer):
 class TfcStandin:
     """Use it in a `with` block, which fails at its end if a request broke the protocol."""
 
-    def __init__(self, authority):
-        tls = authority.issue().server_context()
+    def __init__(self, authority, names=("127.0.0.1",)):
+        tls = authority.issue(names).server_context()
         self._listeners = [Listener(self, handler, tls) for handler in (ApiHandler, StorageHandler)]
         self.host = f"127.0.0.1:{self._listeners[0].server_port}"
         self.storage_url = f"https://127.0.0.1:{self._listeners[1].server_port}"
-        self.flags = ["--tfc-host", self.host, "--ca-file", str(authority.file)]
+        self.flags = ["--tfc-host", self.host, "--ca-file", str(authority.bundle)]
         self.runs = {}
+        self.connections = []
         self.breaches = []
 
     def __enter__(self):

@@ -8,7 +8,6 @@
 #include <cmocka.h>
 
 #include "clients/aws/session.h"
-#include "clients/http.h"
 
 #define CALLS (3 * AWS_CONCURRENT_CALLS + 1)
 #define LEFT_OUT 5
@@ -60,10 +59,14 @@ static void expect_one_failure_each(struct trial *trial, int64_t timeout_ms)
                      0);
     trial->port = ntohs(address.sin_port);
 
+    struct error err;
+    struct client *client = aws_client_new(NULL, &err);
+    assert_non_null(client);
     struct aws_session *session =
-        aws_session_new(NULL, timeout_ms, &trial->cancelled);
+        aws_session_new(client, timeout_ms, &trial->cancelled);
     aws_session_run(session, &batch);
     aws_session_free(session);
+    client_free(client);
     close(listener);
 
     for (size_t i = 0; i < CALLS; i++)
@@ -95,11 +98,6 @@ int main(void)
         cmocka_unit_test(test_deadline_ends_sent_and_unsent_calls),
         cmocka_unit_test(test_cancelling_ends_sent_and_unsent_calls),
     };
-    struct error err;
 
-    if (!http_init(&err))
-        return 1;
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    http_cleanup();
-    return failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,13 +38,14 @@ static void test_takes_what_fits_and_runs_it_all(void **state)
     for (size_t i = 0; i < room; i++)
         assert_true(pool_submit(pool, job, &jobs));
     assert_false(pool_submit(pool, job, &jobs));
-    assert_false(pool_is_idle(pool));
 
     for (size_t i = 0; i < room; i++)
         sem_post(&jobs.permits);
+    pool_run_queued(pool);
+    assert_int_equal(pool_load(pool).queued, 0);
     pool_close(pool);
     assert_int_equal(atomic_load(&jobs.done), room);
-    assert_true(pool_is_idle(pool));
+    assert_int_equal(pool_load(pool).running, 0);
     assert_false(pool_submit(pool, job, &jobs));
     pool_free(pool);
     sem_destroy(&jobs.permits);

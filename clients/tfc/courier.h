@@ -1,0 +1,63 @@
+/*
+ * Delivers run tasks' results, many at once from one thread. A slow platform
+ * thus holds up no worker, and a shutdown can report on a whole queue in the
+ * time of one callback. Safe to use from any thread.
+ */
+#ifndef CLIENTS_TFC_COURIER_H
+#define CLIENTS_TFC_COURIER_H
+
+#include "clients/tfc/call.h"
+#include "clients/tfc/notice.h"
+#include "clients/tfc/result.h"
+
+enum tfc_delivery {
+    TFC_DELIVERED,
+    TFC_ALREADY_FINAL, /* An earlier try, or another replica, got there. */
+    TFC_UNDELIVERED,
+};
+
+/* One result on its way. Set the first group, and zero the rest. */
+struct tfc_parcel {
+    const struct tfc_notice *notice;
+    int64_t deadline_ms;
+    /* Called once, on the courier's thread. It may free the parcel. */
+    void (*finish)(void *context, enum tfc_delivery delivery);
+    void *context;
+
+    struct tfc_reply reply; /* The last one. */
+    unsigned retries;
+
+    /* The courier's own. */
+    struct tfc_parcel *next;
+    char *body,
+        *bare_body; /* With and without outcomes; the second, or NULL. */
+    size_t bytes;
+    int64_t failed_ms, pause_ms;
+    struct tfc_call call; /* Zeroes between tries. */
+    bool has_result;
+    CURLcode result;
+};
+
+struct tfc_courier;
+
+/* A call that hears nothing for `silence_ms` is tried again. */
+MUST_USE struct tfc_courier *tfc_courier_new(struct client *client,
+                                             size_t max_calls,
+                                             int64_t silence_ms,
+                                             struct error *err);
+
+/* Finishes the parcels that are left as undelivered. Accepts NULL. */
+void tfc_courier_free(struct tfc_courier *courier);
+
+/*
+ * Tries until the parcel's deadline. If the platform refuses the outcomes, the
+ * verdict goes without them. `result` is used up: only free it. This waits
+ * while the courier holds many megabytes, unless it is in a hurry.
+ */
+void tfc_courier_send(struct tfc_courier *courier, struct tfc_parcel *parcel,
+                      struct tfc_result *result);
+
+/* For the last seconds before a stop: pauses and patience become short. */
+void tfc_courier_hurry(struct tfc_courier *courier);
+
+#endif
