@@ -9,6 +9,7 @@
 #include "clients/aws/keyring.h"
 
 #define DEADLINE_MS 20000
+#define SECOND_OPINION_MS 5000
 
 /* One plan must not use up an API quota that the autoscaler needs too. */
 #define MAX_LOOK_UPS 1000
@@ -23,6 +24,7 @@ struct live {
 struct target {
     struct live_query *query;
     struct aws_group group;
+    struct aws_group behind; /* As in struct aws_sizes, once it is known. */
     const struct aws_account *account;
 };
 
@@ -148,6 +150,54 @@ static void read_describe(void *context, size_t index,
     query->min = sizes.min;
     query->desired = sizes.desired;
     query->max = sizes.max;
+    job->targets[index].behind = sizes.behind;
+}
+
+static bool write_behind(void *context, size_t index,
+                         struct aws_request *request)
+{
+    const struct look_up *job = context;
+    const struct target *target = &job->targets[index];
+
+    if (*target->behind.name == '\0')
+        return false;
+    aws_describe_write(&target->behind, &job->live->endpoints, request);
+    request->signer = &target->account->credentials;
+    return true;
+}
+
+/*
+ * An autoscaler resizes the Auto Scaling group, and EKS hears of it later.
+ * Without an answer EKS's number stands: this permission is optional.
+ */
+static void read_behind(void *context, size_t index,
+                        const struct aws_reply *reply)
+{
+    const struct look_up *job = context;
+    const struct target *target = &job->targets[index];
+    struct aws_sizes sizes;
+    struct error err;
+
+    if (aws_describe_read(&target->behind, reply, &sizes, &err) &&
+        sizes.desired > target->query->desired)
+        target->query->desired = sizes.desired;
+}
+
+static void ask(struct look_up *job, const atomic_bool *cancelled)
+{
+    const struct aws_batch groups = { job->target_count, job, write_describe,
+                                      read_describe };
+    const struct aws_batch behind = { job->target_count, job, write_behind,
+                                      read_behind };
+    struct aws_session *session =
+        aws_session_new(job->live->client, DEADLINE_MS, cancelled);
+
+    aws_keyring_unlock(job->live->keyring, session, job->accounts,
+                       job->account_count);
+    aws_session_run(session, &groups);
+    aws_session_shorten(session, SECOND_OPINION_MS);
+    aws_session_run(session, &behind);
+    aws_session_free(session);
 }
 
 void live_look_up(struct live *live, struct live_query *queries, size_t count,
@@ -166,14 +216,7 @@ void live_look_up(struct live *live, struct live_query *queries, size_t count,
         if (!add_target(&job, &queries[i], &err))
             give_cause(&queries[i], &err);
     }
-
-    const struct aws_batch batch = { job.target_count, &job, write_describe,
-                                     read_describe };
-    struct aws_session *session =
-        aws_session_new(live->client, DEADLINE_MS, cancelled);
-    aws_keyring_unlock(live->keyring, session, job.accounts, job.account_count);
-    aws_session_run(session, &batch);
-    aws_session_free(session);
+    ask(&job, cancelled);
 
     for (size_t i = 0; i < job.account_count; i++)
         aws_credentials_clear(&job.accounts[i].credentials);

@@ -99,9 +99,9 @@ bool aws_group_from_arn(struct aws_group *group, enum aws_service service,
         return error_set(err, ERROR_MALFORMED,
                          "the plan's ARN for the group is malformed");
     if (place->partition == NULL)
-        return error_set(err, ERROR_MALFORMED,
-                         "the group's partition is not aws, aws-cn or "
-                         "aws-us-gov");
+        return error_set(
+            err, ERROR_MALFORMED,
+            "the group's partition is not aws, aws-cn, aws-eusc or aws-us-gov");
     if (aws_partition_of_region(place->region) != place->partition)
         return error_set(err, ERROR_MALFORMED,
                          "the group's ARN names no region of its partition");

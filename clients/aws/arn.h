@@ -20,7 +20,7 @@ struct aws_place {
 
 struct aws_group {
     enum aws_service service;
-    const char *arn; /* Borrowed. */
+    const char *arn; /* Borrowed. NULL if only the name is known. */
     struct aws_place place;
     char cluster[101]; /* Empty for an Auto Scaling group. */
     char name[256];    /* On EKS, both are safe in a path as they are. */

@@ -66,6 +66,19 @@ static bool check_settled(const char *status, struct error *err)
                      "check again once it is ACTIVE");
 }
 
+static void find_group_behind(const struct aws_group *group, json_t *answer,
+                              struct aws_group *behind)
+{
+    const char *name;
+
+    if (json_unpack(answer, "{s:{s:{s:[{s:s}]}}}", "nodegroup", "resources",
+                    "autoScalingGroups", "name", &name) != 0 ||
+        strlen(name) >= sizeof behind->name)
+        return;
+    *behind = (struct aws_group){ AWS_AUTO_SCALING, .place = group->place };
+    memcpy(behind->name, name, strlen(name) + 1);
+}
+
 static bool read_node_group(const struct aws_group *group,
                             const struct buffer *body, struct aws_sizes *sizes,
                             struct error *err)
@@ -86,6 +99,7 @@ static bool read_node_group(const struct aws_group *group,
         ok = malformed(err);
     else
         ok = check_identity(group, arn, err) && check_settled(status, err);
+    find_group_behind(group, answer, &sizes->behind);
     json_decref(answer);
     return ok;
 }
@@ -138,7 +152,7 @@ static bool read_auto_scaling_group(const struct aws_group *group,
              !parse_size(&fields[DESIRED], &sizes->desired) ||
              !parse_size(&fields[MAX], &sizes->max))
         ok = malformed(err);
-    else if (fields[ARN].found) /* In this API only the name is required. */
+    else if (fields[ARN].found && group->arn != NULL) /* It is optional. */
         ok = check_identity(group, fields[ARN].text.bytes, err);
     else
         ok = text_equal(fields[NAME].text.bytes, group->name) || malformed(err);
@@ -150,6 +164,7 @@ bool aws_describe_read(const struct aws_group *group,
                        const struct aws_reply *reply, struct aws_sizes *sizes,
                        struct error *err)
 {
+    sizes->behind = (struct aws_group){ 0 };
     if (!aws_reply_check(reply, err))
         return false;
     return group->service == AWS_EKS

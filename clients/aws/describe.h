@@ -11,6 +11,8 @@
 
 struct aws_sizes {
     int32_t min, desired, max;
+    /* The Auto Scaling group behind a node group. Its name is empty if none. */
+    struct aws_group behind;
 };
 
 /* Fills in all but the signer. `group` must outlive the request. */
@@ -18,7 +20,7 @@ void aws_describe_write(const struct aws_group *group,
                         const struct aws_endpoints *endpoints,
                         struct aws_request *request);
 
-/* Succeeds only with all three sizes of the very group that the ARN names. */
+/* Succeeds only with all three sizes of the very group that was asked for. */
 MUST_USE bool aws_describe_read(const struct aws_group *group,
                                 const struct aws_reply *reply,
                                 struct aws_sizes *sizes, struct error *err);

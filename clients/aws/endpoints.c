@@ -35,11 +35,17 @@ static bool is_base_url(const char *text)
     return ok;
 }
 
+static bool is_true(const char *variable)
+{
+    const char *value = aws_variable(variable);
+
+    return value != NULL && strcasecmp(value, "true") == 0;
+}
+
 bool aws_endpoints_load(struct aws_endpoints *endpoints, struct error *err)
 {
-    const char *ignore = aws_variable("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS");
-
-    if (ignore != NULL && strcasecmp(ignore, "true") == 0)
+    endpoints->fips = is_true("AWS_USE_FIPS_ENDPOINT");
+    if (is_true("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"))
         return true;
 
     for (size_t i = 0; i < AWS_SERVICE_COUNT; i++) {
@@ -66,6 +72,22 @@ void aws_endpoints_free(struct aws_endpoints *endpoints)
         free(endpoints->overrides[i]);
 }
 
+/* In GovCloud, the ordinary endpoints are the FIPS ones. */
+static void add_own_url(enum aws_service service, const char *region, bool fips,
+                        struct buffer *url)
+{
+    const struct aws_partition *partition = aws_partition_of_region(region);
+    const char *name = services[service].name;
+
+    if (!fips || text_equal(partition->name, "aws-us-gov"))
+        buffer_printf(url, "https://%s", name);
+    else if (service == AWS_EKS && text_equal(partition->name, "aws"))
+        buffer_printf(url, "https://fips.%s", name);
+    else
+        buffer_printf(url, "https://%s-fips", name);
+    buffer_printf(url, ".%s.%s", region, partition->domain);
+}
+
 void aws_endpoints_add_url(const struct aws_endpoints *endpoints,
                            enum aws_service service, const char *region,
                            struct buffer *url)
@@ -73,8 +95,7 @@ void aws_endpoints_add_url(const struct aws_endpoints *endpoints,
     if (endpoints->overrides[service] != NULL)
         buffer_add(url, endpoints->overrides[service]);
     else
-        buffer_printf(url, "https://%s.%s.%s", services[service].name, region,
-                      aws_partition_of_region(region)->domain);
+        add_own_url(service, region, endpoints->fips, url);
     if (url->bytes[url->len - 1] != '/')
         buffer_add_char(url, '/');
 }

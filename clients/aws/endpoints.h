@@ -19,11 +19,12 @@ const char *aws_service_name(enum aws_service service);
 
 struct aws_endpoints {
     char *overrides[AWS_SERVICE_COUNT];
+    bool fips; /* For the services without an override. */
 };
 
 /*
- * Reads AWS_ENDPOINT_URL and its per-service forms into a zeroed `endpoints`.
- * Call aws_endpoints_free() whatever the result.
+ * Reads AWS_USE_FIPS_ENDPOINT, AWS_ENDPOINT_URL and its per-service forms into
+ * a zeroed `endpoints`. Call aws_endpoints_free() whatever the result.
  */
 MUST_USE bool aws_endpoints_load(struct aws_endpoints *endpoints,
                                  struct error *err);

@@ -8,7 +8,7 @@ struct aws_partition {
     const char *default_region;
 };
 
-/* NULL unless `name` is aws, aws-cn or aws-us-gov. */
+/* NULL unless `name` is aws, aws-cn, aws-eusc or aws-us-gov. */
 const struct aws_partition *aws_partition_named(const char *name);
 
 /*

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from support.aws_standin import AwsStandin
+from support.aws_standin import AwsStandin, Refusal
 from support.binary import check, fixture
+from support.certificates import Authority
 from support.live_plans import KINDS, AutoScalingGroup, Group, plan, rules, unmoved
 from test_pulumi import IGNORED, preview, update
 
@@ -161,7 +162,12 @@ def test_keeps_a_sensitive_size_out_of_the_report(aws):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
     "partition, region",
-    [("aws", "ap-southeast-2"), ("aws-cn", "cn-northwest-1"), ("aws-us-gov", "us-gov-east-1")],
+    [
+        ("aws", "ap-southeast-2"),
+        ("aws-cn", "cn-northwest-1"),
+        ("aws-us-gov", "us-gov-east-1"),
+        ("aws-eusc", "eusc-de-east-1"),
+    ],
 )
 def test_signs_for_the_groups_own_region(aws, kind, partition, region):
     report = aws.check(unmoved(aws, kind(partition=partition, region=region)))
@@ -183,3 +189,30 @@ def test_each_of_many_groups_gets_its_own_answer(aws):
     errors = [each for each in aws.check(saved)["findings"] if each["severity"] == "error"]
     assert sorted(each["address"] for each in errors) == sorted(group.address for group in grown)
     assert len(aws.calls) == len(groups)
+
+
+@pytest.mark.parametrize(
+    "eks, behind, found", [(6, 9, ["live-size-moved"]), (9, 6, ["live-size-moved"]), (6, 4, [])]
+)
+def test_the_larger_of_eks_and_its_auto_scaling_group_counts(aws, eks, behind, found):
+    aws.put_group(Group().arn, (3, eks, 9), behind=(3, behind, 9))
+    assert rules(aws.check(plan(Group()))) == found
+    assert [call.subject for call in aws.called("DescribeAutoScalingGroups")] == [
+        "eks-prod-general"
+    ]
+
+
+@pytest.mark.parametrize("fault", [Refusal(403, "AccessDenied"), "<html>"], ids=["denied", "junk"])
+def test_without_its_auto_scaling_group_the_number_from_eks_stands(aws, fault):
+    aws.put_group(Group().arn, (3, 6, 9), behind=(3, 9, 9))
+    aws.fail("DescribeAutoScalingGroups", fault)
+    assert rules(aws.check(plan(Group()))) == []
+
+
+def test_aws_ca_bundle_is_trusted_beside_the_flag(authority, tmp_path):
+    with AwsStandin(authority.issue().server_context()) as aws:
+        saved, keys = unmoved(aws, Group()), aws.issue().environment()
+        trusting = keys | {"AWS_CA_BUNDLE": str(authority.file)}
+        assert rules(aws.check(saved, env=keys)) == ["live-unavailable"]
+        assert rules(aws.check(saved, env=trusting)) == []
+        assert rules(aws.check(saved, "--ca-file", Authority(tmp_path).file, env=trusting)) == []

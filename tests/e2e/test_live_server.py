@@ -57,6 +57,12 @@ def test_a_run_that_passed_after_its_plan_fails_before_its_apply(aws, serve, run
     assert result.status == "failed" and "live-size-moved" in json.dumps(result.outcomes)
 
 
+def test_look_ups_share_their_connections(aws, serve):
+    server, saved = serve("--live"), saved_plan(aws)
+    assert [server.check(saved).status for _ in range(5)] == [200] * 5
+    assert (len(aws.called("DescribeNodegroup")), len(aws.connections)) == (5, 1)
+
+
 def test_calls_no_one_without_the_flag(aws, serve):
     assert (serve().check(saved_plan(aws)).status, aws.calls) == (200, [])
 

@@ -92,6 +92,7 @@ class AwsStandin(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.calls = []
+        self.connections = []
         self.identities = {}
         self.roles = set()  # The ARNs that may be assumed.
         self.bearer_token = secrets.token_urlsafe() + "+/="  # Web identity and container.
@@ -140,12 +141,19 @@ class AwsStandin(ThreadingHTTPServer):
         self.identities[identity.key_id] = identity
         return identity
 
-    def put_group(self, arn, sizes, status="ACTIVE"):
-        """Creates or resizes the group. `sizes` is (min, desired, max)."""
+    def put_group(self, arn, sizes, status="ACTIVE", behind=None):
+        """Creates or resizes the group. `sizes` is (min, desired, max).
+
+        `behind` gives a node group an Auto Scaling group, with those sizes.
+        """
         _, _, service, region, account, resource = arn.split(":", 5)
         name = resource.split("/", 1)[1]
         name = name.rsplit("/", 1)[0] if service == "eks" else name
-        self._groups[service, region, account, name] = arn, sizes, status
+        own = behind and f"eks-{name.replace('/', '-')}"
+        self._groups[service, region, account, name] = arn, sizes, status, own
+        if own:
+            place = f"arn:aws:autoscaling:{region}:{account}"
+            self.put_group(f"{place}:autoScalingGroup:1:autoScalingGroupName/{own}", behind)
 
     def fail(self, action, *faults):
         """The next calls of `action` meet these in turn: a Refusal, a body, or None to hang up."""
@@ -238,19 +246,21 @@ def is_signed(request, claim, identity, service):
 def describe_node_group(group):
     if group is None:
         raise Refusal(404, "ResourceNotFoundException")
-    arn, sizes, status = group
+    arn, sizes, status, behind = group
     scaling = dict(zip(["minSize", "desiredSize", "maxSize"], sizes))
-    return json.dumps(
-        {"nodegroup": {"nodegroupArn": arn, "status": status, "scalingConfig": scaling}}
-    )
+    fields = {"nodegroupArn": arn, "status": status, "scalingConfig": scaling}
+    if behind:
+        fields["resources"] = {"autoScalingGroups": [{"name": behind}]}
+    return json.dumps({"nodegroup": fields})
 
 
 def describe_auto_scaling_groups(group):
     members = {}
     if group is not None:
-        arn, sizes, _ = group
+        arn, sizes, *_ = group
         fields = ["AutoScalingGroupARN", "MinSize", "DesiredCapacity", "MaxSize"]
         members["member"] = dict(zip(fields, [arn, *sizes]))
+        members["member"]["AutoScalingGroupName"] = arn.split("/", 1)[1]
     return query_answer("DescribeAutoScalingGroups", {"AutoScalingGroups": members})
 
 
@@ -262,6 +272,7 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def handle(self):
+        self.server.connections.append(self.client_address)
         with contextlib.suppress(OSError):  # The client may give up on an answer.
             super().handle()
 

@@ -87,8 +87,7 @@ static void run_case(void **state)
     if (c->complaint != NULL)
         assert_non_null(strstr(err.message, c->complaint));
     else
-        assert_memory_equal(&sizes, (&(struct aws_sizes){ 0, 6, 9 }),
-                            sizeof sizes);
+        assert_true(sizes.min == 0 && sizes.desired == 6 && sizes.max == 9);
     buffer_free(&body);
 }
 

@@ -9,6 +9,7 @@
 #include "clients/aws/source.h"
 
 #define ALL "AWS_ENDPOINT_URL="
+#define FIPS "AWS_USE_FIPS_ENDPOINT=true"
 #define FULL "AWS_CONTAINER_CREDENTIALS_FULL_URI="
 #define RELATIVE "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI="
 #define TOKEN_FILE "AWS_WEB_IDENTITY_TOKEN_FILE=token"
@@ -52,6 +53,31 @@ static const struct endpoint_case {
       AWS_EKS,
       "us-east-1",
       "https://eks.us-east-1.amazonaws.com/" },
+    { { FIPS },
+      AWS_EKS,
+      "us-east-1",
+      "https://fips.eks.us-east-1.amazonaws.com/" },
+    { { FIPS },
+      AWS_AUTO_SCALING,
+      "us-east-1",
+      "https://autoscaling-fips.us-east-1.amazonaws.com/" },
+    { { FIPS },
+      AWS_STS,
+      "us-west-2",
+      "https://sts-fips.us-west-2.amazonaws.com/" },
+    { { FIPS },
+      AWS_EKS,
+      "us-gov-west-1",
+      "https://eks.us-gov-west-1.amazonaws.com/" },
+    { { FIPS },
+      AWS_EKS,
+      "eusc-de-east-1",
+      "https://eks-fips.eusc-de-east-1.amazonaws.eu/" },
+    { { NULL },
+      AWS_EKS,
+      "eusc-de-east-1",
+      "https://eks.eusc-de-east-1.amazonaws.eu/" },
+    { { FIPS, ALL "https://a.test" }, AWS_EKS, "us-east-1", "https://a.test/" },
     { .settings = { ALL "a.test" } },
     { .settings = { ALL "file:///tmp" } },
     { .settings = { ALL "https://" } },
