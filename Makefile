@@ -11,8 +11,9 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libmicrohttpd-dev libgnutls28-dev \
 	libssl-dev libjansson-dev libcurl4-openssl-dev zlib1g-dev libexpat1-dev \
-	libunistring-dev
-LIBRARIES := libmicrohttpd gnutls libssl libcrypto jansson libcurl zlib expat
+	libunistring-dev libarchive-dev
+LIBRARIES := libmicrohttpd gnutls libssl libcrypto jansson libcurl zlib expat \
+	libarchive
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef

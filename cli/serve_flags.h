@@ -12,6 +12,7 @@ struct serve_flags {
     bool anonymous;
 
     struct word_list tfc_hosts;
+    bool no_source;
     const char *ca_file;
 
     const char *policy, *fail_on, *live_role;

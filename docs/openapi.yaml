@@ -32,11 +32,33 @@ paths:
           in: query
           description: Shows routine notes in text and Markdown.
           schema: {type: boolean, default: false}
+        - name: path_prefix
+          in: query
+          description: The root module's folder in its repository. It is put before each reported path.
+          schema: {type: string}
+        - name: source
+          in: query
+          description: Judges the plan alone, and says why, if the form's other parts cannot be read.
+          schema: {enum: [optional]}
       requestBody:
         required: true
-        description: The output of `terraform show -json PLANFILE`, as it is or with gzip.
+        description: >-
+          The output of `terraform show -json PLANFILE`, as it is or with gzip; or a form that has it
+          as the part `plan`.
         content:
           "*/*": {}
+          multipart/form-data:
+            schema:
+              type: object
+              required: [plan]
+              additionalProperties: false
+              properties:
+                plan: {description: "The plan's JSON, as it is or with gzip."}
+                source: {description: "A saved plan, or a root module as .tar.gz, .tar or .zip."}
+                var-file:
+                  description: In Terraform's order. Each filename is its path from the root module.
+                  type: array
+                diff: {description: "The change under review, as `git diff` prints it."}
       responses:
         "200":
           description: The plan passes.

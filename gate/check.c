@@ -14,7 +14,8 @@
 struct check {
     struct gate *gate;
     char *workspace;
-    size_t charged_bytes;
+    size_t plan_bytes, held_bytes; /* The latter are the caller's. */
+    size_t charged_bytes;          /* Those two, and the source. */
     bool failed;
     struct error failure;
     check_taker *take_earlier;
@@ -40,25 +41,41 @@ struct check *check_new(struct gate *gate, const char *workspace)
 }
 
 /* Returns what all checks keep together. */
-static size_t charge(struct check *check, size_t bytes)
+static size_t charge(struct check *check, size_t plan_bytes)
 {
+    size_t bytes = plan_bytes + check->held_bytes +
+                   (check->source != NULL ? bundle_bytes(check->source) : 0);
     size_t change = bytes - check->charged_bytes; /* Wraps when it is less. */
 
+    check->plan_bytes = plan_bytes;
     check->charged_bytes = bytes;
     return atomic_fetch_add(&check->gate->kept_bytes, change) + change;
 }
 
-static bool stay_in_budget(struct check *check, struct error *err)
+static bool stay_in_budget(struct check *check, size_t plan_bytes,
+                           struct error *err)
 {
     size_t budget = check->gate->budget_bytes;
-    size_t kept = plan_reader_kept_bytes(check->reader);
-    bool grew = kept > check->charged_bytes;
+    size_t before = check->charged_bytes;
 
-    return charge(check, kept) <= budget || !grew || budget == 0 ||
+    return charge(check, plan_bytes) <= budget ||
+           check->charged_bytes <= before || budget == 0 ||
            error_set(err, ERROR_BUSY,
                      "the plans being checked pass the memory budget of %zu "
                      "MiB together; try again shortly",
                      budget / MIB);
+}
+
+bool check_hold(struct check *check, size_t bytes, struct error *err)
+{
+    check->held_bytes = bytes;
+    return stay_in_budget(check, check->plan_bytes, err);
+}
+
+void check_release_held(struct check *check)
+{
+    check->held_bytes = 0;
+    charge(check, check->plan_bytes);
 }
 
 static void release_plan(struct check *check)
@@ -66,6 +83,8 @@ static void release_plan(struct check *check)
     plan_reader_free(check->reader);
     check->reader = NULL;
     plan_free(&check->plan);
+    check->source = NULL;
+    check->held_bytes = 0;
     charge(check, 0);
 }
 
@@ -124,7 +143,8 @@ bool check_feed(struct check *check, const char *bytes, size_t len,
 
         check->failed =
             !plan_reader_feed(check->reader, bytes, slice, &check->failure) ||
-            !stay_in_budget(check, &check->failure);
+            !stay_in_budget(check, plan_reader_kept_bytes(check->reader),
+                            &check->failure);
         bytes += slice;
         len -= slice;
     }
@@ -154,6 +174,11 @@ static void predict_once(struct check *check)
         plan_ask_live(&check->plan,
                       check->settings.values[SETTING_ALL_AUTOSCALING_GROUPS]);
     charge(check, plan_kept_bytes(&check->plan));
+}
+
+bool check_has_groups(const struct check *check)
+{
+    return check->plan.groups.count > 0;
 }
 
 bool check_needs_look_up(struct check *check)

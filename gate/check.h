@@ -37,6 +37,16 @@ MUST_USE bool check_end_input(struct check *check, struct error *err);
 typedef void check_taker(void *context, struct check *check);
 void check_allow_several(struct check *check, check_taker *take, void *context);
 
+/*
+ * Counts `bytes` that the caller holds for this check, in place of the last
+ * such count, and the source as it is now. Fails with ERROR_BUSY.
+ */
+MUST_USE bool check_hold(struct check *check, size_t bytes, struct error *err);
+void check_release_held(struct check *check);
+
+/* After the input has ended well: whether a source could tell anything. */
+bool check_has_groups(const struct check *check);
+
 /* Before any call below. `source` may be NULL, and must outlive the result. */
 void check_set_source(struct check *check, const struct bundle *source);
 

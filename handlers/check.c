@@ -1,12 +1,14 @@
-/* POST /v1/check: the body is a plan, and the answer is its report. */
+/* POST /v1/check: the body is a plan or a form, and the answer is a report. */
 #include <strings.h>
 
 #include "base/nearest.h"
 #include "base/text.h"
 #include "gate/check.h"
+#include "handlers/check_form.h"
 #include "handlers/format.h"
 #include "handlers/routes.h"
 #include "handlers/service.h"
+#include "server/form.h"
 
 #define BEARER "Bearer "
 #define WORKSPACE "workspace"
@@ -16,6 +18,7 @@
 struct state {
     struct report_style style;
     struct check *check;
+    struct check_form *form; /* NULL if the body is the plan itself. */
     struct report_writer *writer;
 
     bool has_begun, is_compressed;
@@ -97,6 +100,11 @@ static bool can_decode(const struct request *request, struct error *err)
     static const char *const known[] = { "", "identity", "gzip", "x-gzip" };
     const char *encoding = request_header(request, "Content-Encoding");
 
+    if (encoding != NULL && strcasestr(encoding, "gzip") != NULL &&
+        request_has_form(request))
+        return error_set(err, ERROR_BAD_REQUEST,
+                         "cannot read a form that is compressed as a whole: "
+                         "compress its plan instead");
     for (size_t i = 0; i < ARRAY_LEN(known); i++) {
         if (encoding == NULL || strcasecmp(encoding, known[i]) == 0)
             return true;
@@ -130,6 +138,9 @@ static void begin(struct request *request)
         workspace = NULL;
     log_text(request_log(request), "workspace", workspace);
     state->check = check_new(service->options.gate, workspace);
+    if (request_has_form(request) &&
+        !(state->form = check_form_new(request, state->check, &err)))
+        request_refuse(request, &err);
 }
 
 static void refuse_plan(struct request *request, const struct error *err)
@@ -156,7 +167,8 @@ static void read_bytes(struct request *request, const char *bytes, size_t len)
     struct state *state = request_state(request);
     struct error err;
 
-    if (!check_feed(state->check, bytes, len, &err))
+    if (state->form != NULL ? !check_form_feed(state->form, bytes, len, &err)
+                            : !check_feed(state->check, bytes, len, &err))
         refuse_plan(request, &err);
 }
 
@@ -168,14 +180,14 @@ static void read_piece(struct request *request)
     buffer_truncate(&state->piece, 0);
 }
 
-/* A compressed piece can stand for a thousand times its size. */
+/* A compressed piece, as any of a form may be, can take long to read. */
 static void feed(struct request *request, const char *bytes, size_t len)
 {
     struct state *state = request_state(request);
 
     state->is_compressed |= !state->has_begun && *bytes == GZIP_FIRST_BYTE;
     state->has_begun = true;
-    if (state->is_compressed) {
+    if (state->is_compressed || state->form != NULL) {
         buffer_append(&state->piece, bytes, len);
         defer_to_judges(request, read_piece);
     } else {
@@ -217,7 +229,8 @@ static void conclude(struct request *request)
     struct state *state = request_state(request);
     struct error err;
 
-    if (!check_end_input(state->check, &err))
+    if (state->form != NULL ? !check_form_finish(state->form, &err)
+                            : !check_end_input(state->check, &err))
         refuse_plan(request, &err);
     else if (check_needs_look_up(state->check))
         request_defer(request, service->look_ups, look_up_and_answer,
@@ -237,6 +250,7 @@ static void release(struct request *request)
 
     report_writer_free(state->writer);
     check_free(state->check);
+    check_form_free(state->form);
     buffer_free(&state->piece);
 }
 

@@ -25,6 +25,7 @@ struct service_options {
 
     struct secrets *hmac_keys; /* NULL turns the run task off. */
     const struct tfc_hosts *tfc_hosts;
+    bool reads_source; /* Whether a run's configuration is downloaded. */
     const char *ca_file;
     int64_t task_ms;    /* From accepting a notice to having its plan. */
     int64_t silence_ms; /* Of the platform, in one call. */

@@ -4,6 +4,7 @@
 #include "clients/tfc/download.h"
 #include "gate/check.h"
 #include "handlers/task_result.h"
+#include "handlers/task_source.h"
 
 /* The platform gives up after ten minutes without a callback. */
 #define FIRST_PROGRESS_MS 3000
@@ -19,6 +20,7 @@ struct task {
 
     struct tfc_session session;
     struct check *check;
+    struct upload source;
     struct log_line *log;
     struct tfc_parcel parcel;
 };
@@ -104,6 +106,9 @@ static struct tfc_result *download_and_judge(struct task *task)
     if (download == TFC_PLAN_UNAVAILABLE)
         return fail_because(task, err.code, err.message, RUN_AGAIN);
 
+    if (task->service->options.reads_source && task->notice.offers_source &&
+        check_has_groups(task->check))
+        task_source_fetch(&task->session, task->check, &task->source);
     check_look_up(task->check, cancelled);
     const struct judgement *judgement = check_judge(task->check);
     tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
@@ -181,6 +186,7 @@ static void run(void *argument)
     struct tfc_result *result = decide(task);
     /* Before the callback, whose retries must not hold the memory budget. */
     check_free(task->check);
+    upload_free(&task->source);
     task->parcel = (struct tfc_parcel){
         .notice = &task->notice,
         /* Time of its own, so that running out of time can be reported. */

@@ -1,6 +1,3 @@
-LIBRARIES += libarchive
-BUILD_PACKAGES += libarchive-dev
-
 PREFIX ?= /usr/local
 BINDIR = $(PREFIX)/bin
 DOCDIR = $(PREFIX)/share/doc/nodebounds

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 #include <sys/socket.h>
 
 #include "base/alloc.h"
@@ -16,7 +15,8 @@
 #define CROWDED_IDLE_MS 2000
 
 struct connection {
-    LIST_ENTRY(connection) link;
+    struct connection *next;
+    struct connection **pointed_at_by;
     struct connections *all;
     int socket;
     int64_t since_ms;
@@ -34,7 +34,7 @@ struct connections {
     /* While it is held, no listed socket can be closed and its number reused.
      */
     pthread_mutex_t lock;
-    LIST_HEAD(, connection) open;
+    struct connection *open;
     size_t count;
 };
 
@@ -47,7 +47,7 @@ static void cut_off_overdue(struct connections *all)
     int64_t now_ms = clock_monotonic_ms();
     if (all->count >= all->limits.count && idle_ms > CROWDED_IDLE_MS)
         idle_ms = CROWDED_IDLE_MS;
-    for (each = LIST_FIRST(&all->open); each; each = LIST_NEXT(each, link)) {
+    for (each = all->open; each != NULL; each = each->next) {
         int64_t limit_ms = each->in_request ? all->limits.request_ms : idle_ms;
 
         if (!each->cut_off && now_ms - each->since_ms > limit_ms) {
@@ -138,7 +138,11 @@ struct connection *connection_open(struct connections *connections, int socket)
     connection->since_ms = clock_monotonic_ms();
 
     pthread_mutex_lock(&connections->lock);
-    LIST_INSERT_HEAD(&connections->open, connection, link);
+    connection->next = connections->open;
+    connection->pointed_at_by = &connections->open;
+    if (connection->next != NULL)
+        connection->next->pointed_at_by = &connection->next;
+    connections->open = connection;
     pthread_mutex_unlock(&connections->lock);
     return connection;
 }
@@ -148,7 +152,9 @@ void connection_close(struct connection *connection)
     struct connections *all = connection->all;
 
     pthread_mutex_lock(&all->lock);
-    LIST_REMOVE(connection, link);
+    *connection->pointed_at_by = connection->next;
+    if (connection->next != NULL)
+        connection->next->pointed_at_by = connection->pointed_at_by;
     all->count--;
     pthread_mutex_unlock(&all->lock);
 

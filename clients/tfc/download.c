@@ -1,5 +1,6 @@
 #include "clients/tfc/download.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #define MAX_REDIRECTS 5
@@ -7,10 +8,14 @@
 /* So many fresh links have not all expired: something is in the way. */
 #define MAX_REFUSED_LINKS 6
 
+/* A verdict should not wait long for what it can do without. */
+#define MAX_SOURCE_TRIES 3
+
 struct attempt {
     struct tfc_session *session;
     const struct tfc_sink *sink;
     struct error *err;
+    bool is_plan; /* Or else the source. */
 
     CURL *handle;
     bool refused;           /* By the sink. */
@@ -40,7 +45,8 @@ static char *get(struct attempt *attempt, const char *url, const char *token)
 
     tfc_call_init(&call, session->client, url, token, session->deadline_ms);
     /* Not CURLOPT_ACCEPT_ENCODING: the sink inflates, under its own limit. */
-    http_add_header(&call.headers, "Accept-Encoding: gzip");
+    if (attempt->is_plan)
+        http_add_header(&call.headers, "Accept-Encoding: gzip");
     curl_easy_setopt(call.handle, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(call.handle, CURLOPT_WRITEDATA, attempt);
     attempt->handle = call.handle;
@@ -94,15 +100,19 @@ static void try_once(struct attempt *attempt)
 
     attempt->refused = false;
     sink->start(sink->context);
-    char *link = get(attempt, notice->plan_url, notice->token);
+    char *link =
+        get(attempt, attempt->is_plan ? notice->plan_url : notice->source_url,
+            notice->token);
     if (link != NULL)
         follow(attempt, link);
+    else if (reply->status == 404 && !attempt->is_plan)
+        explain(reply, "it is gone, or the run's token may not read it");
     else if (reply->status == 401 || reply->status == 404)
         explain(reply, "the run's token was not accepted");
-    else if (reply->status == 422)
+    else if (reply->status == 422 && attempt->is_plan)
         explain(reply, "this Terraform version has no JSON plans");
 
-    if (reply->status == 204) {
+    if (reply->status == 204 && attempt->is_plan) {
         explain(reply, "the plan is not ready");
         reply->transient = true;
     }
@@ -112,24 +122,38 @@ static void try_once(struct attempt *attempt)
         reply->transient = attempt->err->code == ERROR_BUSY;
 }
 
+static enum tfc_download download(struct attempt *attempt)
+{
+    unsigned most_tries = attempt->is_plan ? UINT_MAX : MAX_SOURCE_TRIES;
+    unsigned tries = 0;
+
+    do {
+        try_once(attempt);
+        tries++;
+    } while (attempt->reply.transient && tries < most_tries &&
+             tfc_session_pause(attempt->session, tries, &attempt->reply));
+
+    if (attempt->refused)
+        return TFC_PLAN_REFUSED;
+    if (attempt->reply.status == 200)
+        return TFC_PLAN_READ;
+    error_set(attempt->err, ERROR_UNREADABLE,
+              "cannot download the %s after %u %s: %s",
+              attempt->is_plan ? "plan" : "configuration", tries,
+              tries == 1 ? "try" : "tries", attempt->reply.cause);
+    return TFC_PLAN_UNAVAILABLE;
+}
+
 enum tfc_download tfc_download_plan(struct tfc_session *session,
                                     const struct tfc_sink *sink,
                                     struct error *err)
 {
-    struct attempt attempt = { session, sink, .err = err };
-    unsigned tries = 0;
+    return download(&(struct attempt){ session, sink, err, .is_plan = true });
+}
 
-    do {
-        try_once(&attempt);
-        tries++;
-    } while (attempt.reply.transient &&
-             tfc_session_pause(session, tries, &attempt.reply));
-
-    if (attempt.refused)
-        return TFC_PLAN_REFUSED;
-    if (attempt.reply.status == 200)
-        return TFC_PLAN_READ;
-    error_set(err, ERROR_UNREADABLE, "cannot download the plan after %u %s: %s",
-              tries, tries == 1 ? "try" : "tries", attempt.reply.cause);
-    return TFC_PLAN_UNAVAILABLE;
+bool tfc_download_source(struct tfc_session *session,
+                         const struct tfc_sink *sink, struct error *err)
+{
+    return download(&(struct attempt){ session, sink, .err = err }) ==
+           TFC_PLAN_READ;
 }

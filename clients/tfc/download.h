@@ -1,4 +1,4 @@
-/* Streams a run's plan from the platform. */
+/* Streams a run's plan or its source from the platform. */
 #ifndef CLIENTS_TFC_DOWNLOAD_H
 #define CLIENTS_TFC_DOWNLOAD_H
 
@@ -23,5 +23,10 @@ enum tfc_download {
 enum tfc_download tfc_download_plan(struct tfc_session *session,
                                     const struct tfc_sink *sink,
                                     struct error *err);
+
+/* Makes only a few tries. The notice must have a source URL. */
+MUST_USE bool tfc_download_source(struct tfc_session *session,
+                                  const struct tfc_sink *sink,
+                                  struct error *err);
 
 #endif

@@ -101,6 +101,27 @@ static bool validate(const struct tfc_notice *notice, const json_t *root,
             tfc_hosts_allow(hosts, notice->plan_url, "plan_json_api_url", err));
 }
 
+/* A plan is judged without its source, so nothing here refuses the notice. */
+static void read_source_fields(struct tfc_notice *notice, const json_t *root,
+                               const struct tfc_hosts *hosts)
+{
+    static const char url_field[] = "configuration_version_download_url";
+    struct error err;
+
+    copy_field(root, "vcs_commit_url", &notice->commit_url, &err);
+
+    bool ok = copy_field(root, url_field, &notice->source_url, &err);
+    notice->offers_source = !ok || notice->source_url != NULL;
+    if (!notice->offers_source ||
+        (ok && tfc_hosts_allow(hosts, notice->source_url, url_field, &err) &&
+         copy_field(root, "workspace_working_directory",
+                    &notice->working_directory, &err)))
+        return;
+    free(notice->source_url);
+    notice->source_url = NULL;
+    notice->source_refusal = xstrdup(err.message);
+}
+
 bool tfc_notice_parse(struct tfc_notice *notice, const char *body, size_t len,
                       const struct tfc_hosts *hosts, struct error *err)
 {
@@ -125,6 +146,8 @@ bool tfc_notice_parse(struct tfc_notice *notice, const char *body, size_t len,
     notice->takes_outcomes = offers_outcomes(root);
     if (ok && notice->purpose != TFC_VERIFICATION)
         ok = validate(notice, root, hosts, err);
+    if (ok && notice->purpose == TFC_CHECK)
+        read_source_fields(notice, root, hosts);
     json_decref(root);
     return ok;
 }
@@ -134,6 +157,10 @@ void tfc_notice_free(struct tfc_notice *notice)
     free(notice->token);
     free(notice->callback_url);
     free(notice->plan_url);
+    free(notice->source_url);
+    free(notice->source_refusal);
+    free(notice->working_directory);
+    free(notice->commit_url);
     free(notice->stage);
     free(notice->organization);
     free(notice->workspace);

@@ -24,7 +24,12 @@ struct tfc_notice {
     char *token, *callback_url;
     char *plan_url; /* NULL if there is none to fetch. */
 
+    /* If a source is offered, it has a URL or a reason why it is not used. */
+    bool offers_source;
+    char *source_url, *source_refusal;
+
     /* Any text, or NULL. */
+    char *working_directory, *commit_url;
     char *stage, *organization, *workspace, *run_id, *result_id;
 };
 

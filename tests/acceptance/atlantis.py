@@ -24,9 +24,9 @@ class Atlantis:
         self._port = port
         self._github = github
 
-    def plan(self, files):
+    def plan(self, files, base):
         """Opens a pull request, which Atlantis plans by itself."""
-        return self._deliver("plan", *self._github.open_pull_request(files))
+        return self._deliver("plan", *self._github.open_pull_request(files, base))
 
     def apply(self):
         return self._deliver("apply", *self._github.comment("atlantis apply"))

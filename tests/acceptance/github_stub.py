@@ -21,15 +21,13 @@ class GitHub:
         self._files = []
         self._head = None
 
-    def open_pull_request(self, files):
-        """Commits the files to a local repository, which git then takes for the remote one."""
-        for name, text in files.items():
-            path = self._repository / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text)
-        self._git("init", "--initial-branch", "change")
-        self._git("add", ".")
-        self._git("-c", "user.name=Test", "-c", "user.email=test@localhost", "commit", "-m", "Test")
+    def open_pull_request(self, files, base):
+        """Commits `base` and then `files` to a local repository, which stands for the remote one."""
+        self._repository.mkdir()
+        self._git("init", "--initial-branch", "main")
+        self._commit(base)
+        self._git("checkout", "-b", "change")
+        self._commit(files)
         remote = f"https://atlantis:unused@{self.host}/{REPOSITORY}.git"
         self._git("config", "--global", f"url.{self._repository.as_uri()}.insteadOf", remote)
         self._files = list(files)
@@ -54,6 +52,15 @@ class GitHub:
                 self.comments.append(json.loads(body)["body"])
                 return 201, {}, {}
         return 404, {"message": "Not Found"}, {}
+
+    def _commit(self, files):
+        for name, text in files.items():
+            path = self._repository / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        self._git("add", ".")
+        identity = "-c", "user.name=Test", "-c", "user.email=test@localhost"
+        self._git(*identity, "commit", "--allow-empty", "-m", "Test")
 
     def _git(self, *arguments):
         env = sandbox.environment(self._home)

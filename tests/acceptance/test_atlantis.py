@@ -16,12 +16,16 @@ GOOD, BAD = "ignored-bounds-contain-live", "ignored-min-above-live"
 UNTOUCHED = {"general": (3, 6, 9)}
 
 
+def in_directory(files):
+    return {f"{DIRECTORY}/{name}": text for name, text in files.items()}
+
+
 @pytest.fixture
 def review(stage, tmp_path):
     """Starts Atlantis, and opens a pull request with a scenario's change. Gives both."""
     with contextlib.ExitStack() as stack:
 
-        def open_pull_request(name, server, **options):
+        def open_pull_request(name, server, base=None, **options):
             stage.prepare(ALL[name])
             backend = block('backend "local"', path=str(stage.terraform.state_file))
             files = ALL[name].config | {"backend.tf": source(block("terraform", backend))}
@@ -34,7 +38,7 @@ def review(stage, tmp_path):
                 "NODEBOUNDS_RETRIES": "0",
             }
             running = stack.enter_context(atlantis.running(tmp_path, env, **options))
-            return running, running.plan({f"{DIRECTORY}/{name}": files[name] for name in files})
+            return running, running.plan(in_directory(files), in_directory(base or {}))
 
         yield open_pull_request
 

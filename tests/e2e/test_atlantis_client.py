@@ -1,6 +1,7 @@
 """The Atlantis client, under Debian's shell and under BusyBox as in the official image."""
 
 import contextlib
+import email
 import os
 import re
 import shlex
@@ -15,6 +16,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import yaml
 
+from support.archives import saved_plan
 from support.binary import ROOT, fixture
 from support.server import TOKEN
 
@@ -269,6 +271,107 @@ def test_a_named_file_is_sent_in_place_of_the_planfile(step, scripted):
     assert scripted.requests[0].body == b"named"
 
 
+SAVED_PLAN = saved_plan({"main.tf": "locals {}\n"})
+NOT_A_FORM = Answer(400, "ERROR  not-a-plan: this is not JSON\n")
+
+
+@pytest.fixture
+def saved(step):
+    """Makes PLANFILE a saved plan, whose JSON is the file that this gives."""
+    step.plan.write_bytes(SAVED_PLAN)
+    step.install("terraform", 'cat "$HOME/shown.json"')
+    (step.home / "shown.json").write_bytes(PLAN)
+    return step.home / "shown.json"
+
+
+def parts_of(request):
+    header = f"Content-Type: {request.headers['Content-Type']}\r\n\r\n".encode()
+    return [
+        (
+            part.get_param("name", header="Content-Disposition"),
+            part.get_filename(),
+            part.get_payload(decode=True),
+        )
+        for part in email.message_from_bytes(header + request.body).get_payload()
+    ]
+
+
+def test_the_source_and_the_var_files_are_sent_in_terraforms_order(step, scripted, saved):
+    scripted.answers = [Answer(200, PASSING)]
+    names = ["terraform.tfvars", "a, b;c.auto.tfvars.json", "b.auto.tfvars", "prod.tfvars"]
+    names.append("env/default.tfvars")
+    (step.home / "env").mkdir()
+    for name in *names, "unused.tfvars", "c.auto.tfvars.bak":
+        (step.home / name).write_text(name)
+
+    assert step.run(NODEBOUNDS_VAR_FILES="prod.tfvars gone.tfvars") == (0, PASSING)
+
+    (request,) = scripted.requests
+    assert (request.query["source"], request.query["path_prefix"]) == (
+        ["optional"],
+        ["clusters/prod"],
+    )
+    assert parts_of(request) == [
+        ("plan", "plan.json", PLAN),
+        ("source", "default.tfplan", SAVED_PLAN),
+        *(("var-file", name, name.encode()) for name in names),
+    ]
+
+
+def test_no_source_sends_the_plan_alone(step, scripted, saved):
+    scripted.answers = [Answer(200, PASSING)]
+    assert step.run(f"{CLIENT.name} --no-source") == (0, PASSING)
+    assert [request.body for request in scripted.requests] == [PLAN]
+
+
+@pytest.mark.parametrize("refusal", [NOT_A_FORM, Answer(413, "<html>"), HANG_UP])
+@pytest.mark.parametrize("answer, status", [(Answer(200, PASSING), 0), (Answer(422, FAILING), 1)])
+def test_a_server_that_takes_no_form_gets_the_plan(step, scripted, saved, refusal, answer, status):
+    scripted.answers = [refusal, answer]
+    exit_status, output = step.run()
+    assert (exit_status, scripted.requests[1].body) == (status, PLAN)
+    assert output.startswith(answer.body) and "The source was not read" in output
+
+
+def git(directory, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@localhost"]
+    subprocess.run(["git", "-C", directory, *identity, *arguments], check=True, capture_output=True)
+
+
+def commit(repository, name, text):
+    (repository / name).write_text(text)
+    git(repository, "add", ".")
+    git(repository, "commit", "-m", "Test")
+
+
+@pytest.mark.parametrize(
+    "variables, sent",
+    [({}, True), ({"BASE_BRANCH_NAME": "gone"}, False), ({"HEAD_REPO_OWNER": "fork"}, False)],
+)
+def test_a_shallow_clone_sends_only_the_pull_requests_own_diff(
+    step, scripted, saved, variables, sent
+):
+    scripted.answers = [Answer(200, PASSING)]
+    (step.programs / "git").symlink_to(shutil.which("git"))
+    origin = step.home / "origin"
+    git(step.home, "init", "--initial-branch", "main", origin)
+    commit(origin, "main.tf", "desired = 6\n")
+    git(origin, "checkout", "-b", "change")
+    commit(origin, "main.tf", "desired = 8\n")
+    commit(origin, "README.md", "Not Terraform's\n")
+    git(origin, "checkout", "main")
+    commit(origin, "later.tf", "# Merged since\n")
+    git(step.home, "clone", "--depth=1", "--branch", "change", origin.as_uri(), "clone")
+    pull = {"HEAD_REPO_OWNER": "acme", "HEAD_REPO_NAME": "infra"}
+    pull |= {"HEAD_BRANCH_NAME": "change", "BASE_BRANCH_NAME": "main"}
+
+    assert step.run(f"cd clone && {CLIENT.name}", **pull | variables) == (0, PASSING)
+
+    diff = b"".join(data for name, _, data in parts_of(scripted.requests[0]) if name == "diff")
+    edits = [b"--- a/main.tf", b"+++ b/main.tf", b"-desired = 6", b"+desired = 8"]
+    assert re.findall(rb"(?m)^[-+].*", diff) == (edits if sent else [])
+
+
 @pytest.mark.parametrize(
     "distribution, installed",
     [(None, "terraform1.9.8"), ("tofu", "tofu1.9.8"), ("tofu", "tofu")],
@@ -406,6 +509,15 @@ def test_both_ends_must_prove_who_they_are(step, real_server, variables, cause):
     step.plan.write_bytes(fixture("create-valid") + b" " * 20_000_000)
     assert step.run()[0] == 0
     assert_not_checked(step.run(**variables), cause)
+
+
+@pytest.mark.server
+@pytest.mark.parametrize("planfile", [SAVED_PLAN, SAVED_PLAN[:-30], b'{"encrypted_data":""}'])
+def test_no_saved_plan_blocks_a_plan(step, real_server, saved, planfile):
+    step.plan.write_bytes(planfile)
+    saved.write_bytes(fixture("ignored-no-change"))
+    status, output = step.run()
+    assert status == 0 and "an older one" not in output
 
 
 @pytest.mark.server

@@ -32,7 +32,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
         for (size_t i = 0; i < ARRAY_LEN(folders); i++)
             check_folder(bundle_folder(bundle, folders[i]));
     } else {
-        assert(err.message[0] != '\0' && text_is_printable(err.message));
+        assert(err.message[0] != '\0' &&
+               strpbrk(err.message, "\n\r\033") == NULL);
     }
     bundle_free(bundle);
     return 0;

@@ -49,3 +49,17 @@ def saved_plan(files, state="{}", method=zipfile.ZIP_DEFLATED):
         entries[f"tfconfig/m-{key}/{name}"], folders[key] = text, folder or "."
     manifest = json.dumps([{"Key": key, "Dir": folder} for key, folder in folders.items()])
     return zipped(entries | {"tfconfig/modules.json": manifest}, method)
+
+
+BOUNDARY = "------------------------0123456789abcdef"
+FORM = {"Content-Type": f"multipart/form-data; boundary={BOUNDARY}"}
+
+
+def form(*parts):
+    """A multipart body from (name, data) or (name, data, file name)."""
+    body = b""
+    for name, data, *file_name in parts:
+        disposition = f'form-data; name="{name}"' + "".join(f'; filename="{n}"' for n in file_name)
+        body += f"--{BOUNDARY}\r\nContent-Disposition: {disposition}\r\n\r\n".encode()
+        body += as_bytes(data) + b"\r\n"
+    return body + f"--{BOUNDARY}--\r\n".encode()

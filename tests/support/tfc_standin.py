@@ -50,7 +50,7 @@ OUTCOME = _object(
         "type": {"const": "task-result-outcomes"},
         "attributes": _object(
             {"outcome-id": _text(64), "description": _text(1000, r"^[^\r\n]*\Z")},
-            {"body": _text(10000), "tags": TAGS},
+            {"body": _text(10000), "tags": TAGS, "url": _text(500, "^https://")},
         ),
     }
 )
@@ -85,7 +85,7 @@ class Result:
 
 @dataclass
 class Run:
-    """`faults` lists, for the steps api, storage and callback, what their next requests get:
+    """`faults` lists, for the steps api, storage, source and callback, what their next requests get:
 
     a status, or (status, headers); "drop", a closed connection; "hold", nothing until `release`
     is set; "cut", half of the plan; "plan", the plan without a redirect; "lose-answer", a result
@@ -95,6 +95,7 @@ class Run:
     plan: bytes
     notice: dict
     faults: dict
+    source: bytes | None = None  # The configuration's archive.
     plan_headers: dict = field(default_factory=dict)
     callback_seconds: float = 0  # What a final result takes, and is lost if its sender leaves.
     requests: list = field(default_factory=list)  # The step of each.
@@ -161,15 +162,22 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ApiHandler(Handler):
+    def redirect(self, run, status, kind):
+        link = f"/v1/object/{run.notice['run_id'][4:]}/{kind}-secret-{secrets.token_hex(8)}"
+        run.links.add(link)
+        self.answer(status, {"Location": self.server.platform.storage_url + link}, b"Moved")
+
     def do_GET(self):
+        if "/configuration-versions/" in self.path:
+            run = self.find_run(r"/api/v2/configuration-versions/cv-(\w+)/download", True)
+            done, _ = self.take_fault(run, "source")
+            return done or self.redirect(run, 302, "source")
         run = self.find_run(r"/api/v2/plans/plan-(\w+)/json-output", with_token=True)
         done, fault = self.take_fault(run, "api")
         if fault == "plan":
             self.send_plan(run, fault)
         elif not done:
-            link = f"/v1/object/{run.notice['run_id'][4:]}/link-secret-{secrets.token_hex(8)}"
-            run.links.add(link)
-            self.answer(307, {"Location": self.server.platform.storage_url + link}, b"Moved")
+            self.redirect(run, 307, "link")
 
     def do_PATCH(self):
         run = self.find_run(r"/api/v2/task-results/(\w+)/callback\?url_code=url-secret", True)
@@ -199,6 +207,8 @@ class StorageHandler(Handler):
         if self.path not in run.links:
             return self.answer(404)
         run.links.remove(self.path)
+        if "/source-" in self.path:
+            return self.answer(200, body=run.source)
         done, fault = self.take_fault(run, "storage")
         if not done:
             self.send_plan(run, fault)
@@ -248,7 +258,7 @@ class TfcStandin:
             listener.server_close()
         assert not self.breaches, self.breaches
 
-    def new_run(self, plan, faults=None, **fields):
+    def new_run(self, plan, faults=None, source=None, **fields):
         """`fields` replace those of the notice, and None takes one out."""
         key = secrets.token_hex(8)
         api = f"https://{self.host}/api/v2"
@@ -266,8 +276,11 @@ class TfcStandin:
             "task_result_enforcement_level": "mandatory",
             "task_result_callback_url": f"{api}/task-results/{key}/callback?url_code=url-secret",
             "plan_json_api_url": f"{api}/plans/plan-{key}/json-output",
+            "configuration_version_download_url": (
+                source and f"{api}/configuration-versions/cv-{key}/download"
+            ),
         } | fields
         notice = {name: value for name, value in notice.items() if value is not None}
         steps = {step: list(each) for step, each in (faults or {}).items()}
-        self.runs[key] = Run(plan, notice, steps)
+        self.runs[key] = Run(plan, notice, steps, source)
         return self.runs[key]

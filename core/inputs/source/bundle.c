@@ -256,13 +256,19 @@ bool bundle_add_var_file(struct bundle *bundle, const char *path,
     return true;
 }
 
+bool bundle_check_diff_size(size_t len, struct error *err)
+{
+    return len <= BUNDLE_MAX_TEXT_BYTES ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "the diff is larger than the limit of %zu MiB",
+                     BUNDLE_MAX_TEXT_BYTES / MIB);
+}
+
 bool bundle_set_diff(struct bundle *bundle, const char *bytes, size_t len,
                      struct error *err)
 {
-    if (len > BUNDLE_MAX_TEXT_BYTES)
-        return error_set(err, ERROR_TOO_LARGE,
-                         "the diff is larger than the limit of %zu MiB",
-                         BUNDLE_MAX_TEXT_BYTES / MIB);
+    if (!bundle_check_diff_size(len, err))
+        return false;
     bundle->diff = keep_file(bundle->store, "diff", bytes, len);
     return true;
 }

@@ -122,8 +122,9 @@ MUST_USE bool bundle_open(struct bundle *bundle, enum bundle_form form,
 bool bundle_wants(const char *folder, const char *name);
 bool bundle_is_code(const char *name);
 
-/* Lets a reader stop before it holds more text than a bundle would take. */
+/* These let a reader stop before it holds more than a bundle would take. */
 MUST_USE bool bundle_check_text_size(size_t len, struct error *err);
+MUST_USE bool bundle_check_diff_size(size_t len, struct error *err);
 
 /* Code, a var file that needs no flag, or the manifest, by its path. */
 MUST_USE bool bundle_add_file(const struct bundle *bundle, const char *path,

@@ -48,6 +48,8 @@ policy: {}
 runTask:
   # HOST or HOST:PORT of your Terraform Enterprise. Empty for HCP Terraform.
   hosts: []
+  # False judges a run by its plan alone, without downloading its configuration.
+  source: true
 
 # PEM certificates to trust for outbound calls, such as a private authority's.
 caBundle:

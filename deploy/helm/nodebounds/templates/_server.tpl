@@ -24,6 +24,10 @@
 {{- range .Values.runTask.hosts }}
 - {{ printf "--tfc-host=%s" . | quote }}
 {{- end }}
+{{- /* `helm upgrade --reuse-values` leaves a newer value unset. */}}
+{{- if eq (toString .Values.runTask.source) "false" }}
+- --no-source
+{{- end }}
 {{- if .Values.caBundle.configMapName }}
 - --ca-file=/etc/nodebounds/ca.crt
 {{- end }}

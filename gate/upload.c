@@ -1,0 +1,94 @@
+#include "gate/upload.h"
+
+#include "core/inputs/source/archive.h"
+
+static void start_bundle(struct upload *upload)
+{
+    upload->bundle = bundle_new();
+    bundle_set_prefix(upload->bundle, upload->prefix);
+    check_set_source(upload->check, upload->bundle);
+}
+
+void upload_give_up(struct upload *upload, const char *cause)
+{
+    struct bundle *dropped = upload->bundle;
+
+    start_bundle(upload);
+    bundle_set_problem(upload->bundle, cause);
+    bundle_free(dropped);
+    buffer_free(&upload->bytes);
+    check_release_held(upload->check);
+}
+
+static bool fail(struct upload *upload, struct error *err)
+{
+    struct error cause = *err;
+
+    if (!upload->is_optional)
+        return error_set(err, cause.code, "cannot read the source: %s",
+                         cause.message);
+    upload_give_up(upload, cause.message);
+    return true;
+}
+
+void upload_start(struct upload *upload, enum upload_part part,
+                  const char *name)
+{
+    if (upload->bundle == NULL)
+        start_bundle(upload);
+    free(upload->name);
+    upload->name = xstrdup(name);
+    upload->part = part;
+    buffer_truncate(&upload->bytes, 0);
+}
+
+static bool check_size(enum upload_part part, size_t len, struct error *err)
+{
+    return part == UPLOAD_ARCHIVE ? archive_check_size(len, err)
+           : part == UPLOAD_DIFF  ? bundle_check_diff_size(len, err)
+                                  : bundle_check_text_size(len, err);
+}
+
+bool upload_feed(struct upload *upload, const char *bytes, size_t len,
+                 struct error *err)
+{
+    size_t total = upload->bytes.len + len;
+
+    if (upload->bundle->problem != NULL)
+        return true;
+    if (!check_size(upload->part, total, err) ||
+        !check_hold(upload->check, total, err))
+        return fail(upload, err);
+    buffer_append(&upload->bytes, bytes, len);
+    return true;
+}
+
+static bool take_part(struct upload *upload, struct error *err)
+{
+    struct bundle *bundle = upload->bundle;
+    const char *bytes = buffer_text(&upload->bytes);
+    size_t len = upload->bytes.len;
+
+    if (upload->part == UPLOAD_ARCHIVE)
+        return archive_open(bundle, bytes, len, upload->root, err);
+    if (upload->part == UPLOAD_DIFF)
+        return bundle_set_diff(bundle, bytes, len, err);
+    return bundle_add_var_file(bundle, upload->name, bytes, len, err);
+}
+
+bool upload_end(struct upload *upload, struct error *err)
+{
+    if (upload->bundle->problem != NULL)
+        return true;
+
+    bool ok = take_part(upload, err);
+    buffer_free(&upload->bytes);
+    return (ok && check_hold(upload->check, 0, err)) || fail(upload, err);
+}
+
+void upload_free(struct upload *upload)
+{
+    bundle_free(upload->bundle);
+    buffer_free(&upload->bytes);
+    free(upload->name);
+}

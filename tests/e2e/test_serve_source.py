@@ -1,0 +1,124 @@
+"""A source reaches the server in a form, or as a run task's configuration."""
+
+import gzip
+import os
+
+import pytest
+from support.archives import FORM, Link, form, saved_plan, tar_gz
+from support.binary import fixture
+from support.plans import encode, plan
+from support.server import wait_for
+
+pytestmark = pytest.mark.server
+
+MIB = 1 << 20
+PLAN = fixture("ignored-min-above-live")
+CODE = {"main.tf": "locals {}\n"}
+SOURCE = saved_plan(CODE)
+
+
+def post(server, *parts, query=""):
+    return server.check(form(*parts), query, headers=FORM)
+
+
+@pytest.mark.parametrize("data", [PLAN, gzip.compress(PLAN)], ids=["plain", "gzip"])
+def test_a_form_with_only_a_plan_is_like_the_plan(server, data):
+    assert post(server, ("plan", data)).body == server.check(PLAN).body
+
+
+REFUSED = {
+    "no part named": ([("source", SOURCE)], 400),
+    "did you mean var-file": ([("plan", PLAN), ("var_file", "a = 1")], 400),
+    '"plan" is given twice': ([("plan", PLAN), ("plan", PLAN)], 400),
+    '"diff" is given twice': ([("diff", "a"), ("plan", PLAN), ("diff", "b")], 400),
+    "needs a filename": ([("plan", PLAN), ("var-file", "a = 1")], 400),
+    "is empty": ([("source", SOURCE), ("plan", "")], 400),
+    "JSON is cut off": ([("plan", PLAN[:999]), ("source", SOURCE)], 400),
+}
+UNREADABLE = {
+    "source is empty": (lambda: ("source", ""), 400),
+    "is encrypted": (lambda: ("source", '{"encrypted_data":""}'), 400),
+    "leaves the archive's root": (lambda: ("source", tar_gz({"a.tf": Link("/a.tf")})), 400),
+    "limit of 64 MiB": (lambda: ("source", bytes(64 * MIB + 1)), 413),
+    "16 MiB of HCL": (lambda: ("var-file", bytes(17 * MIB), "a.tfvars"), 413),
+    "diff is larger": (lambda: ("diff", bytes(17 * MIB)), 413),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_wrong_form_is_refused_by_name(server, cause):
+    parts, status = REFUSED[cause]
+    answer = post(server, *parts)
+    assert answer.status == status and cause in answer.json["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    "body, headers, cause",
+    [
+        (form(("plan", PLAN), ("source", SOURCE))[:-60], FORM, "cut off"),
+        (form(("plan", PLAN))[:-4], FORM, "cut off"),
+        (PLAN, FORM, "no part named"),
+        (PLAN, {"Content-Type": "multipart/form-data"}, "boundary"),
+        (gzip.compress(form(("plan", PLAN))), FORM | {"Content-Encoding": "gzip"}, "as a whole"),
+    ],
+    ids=["in a part", "between parts", "no parts", "no boundary", "compressed"],
+)
+def test_a_broken_form_is_never_judged(server, body, headers, cause):
+    answer = server.check(body, headers=headers)
+    assert answer.status == 400 and cause in answer.json["error"]["message"]
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_an_unreadable_source_is_an_error_unless_it_is_optional(server, cause):
+    make, status = UNREADABLE[cause]
+    answer = post(server, ("plan", PLAN), make())
+    assert answer.status == status and cause in answer.json["error"]["message"]
+
+    answer = post(server, make(), ("plan", PLAN), query="source=optional")
+    assert answer.status == 422
+
+
+def kept_bytes(server):
+    return server.metrics()["nodebounds_kept_bytes"]
+
+
+@pytest.mark.parametrize(
+    "files", [{"a.bin": os.urandom(2 * MIB)}, {"a.tf": "#" * 2 * MIB}], ids=["packed", "unpacked"]
+)
+def test_a_source_counts_against_the_memory_budget(start, files):
+    server = start("--memory-budget", 1)
+    parts = ("plan", PLAN), ("source", tar_gz(CODE | files))
+    assert post(server, *parts).status == 503
+    assert post(server, *parts, query="source=optional").status == 422
+    assert post(server, ("plan", PLAN), ("source", SOURCE)).status == 422
+    wait_for(lambda: kept_bytes(server) == 0, "the budget to be given back")
+
+
+def test_a_run_tasks_source_is_fetched_only_for_node_groups(server, run_task):
+    assert run_task(server, PLAN, source=tar_gz(CODE)).requests.count("source") == 1
+    assert "source" not in run_task(server, encode(plan()), source=tar_gz(CODE)).requests
+
+
+def test_no_source_fetches_none(start, run_task):
+    run = run_task(start("--no-source"), PLAN, source=tar_gz(CODE))
+    assert "source" not in run.requests and run.wait().status == "failed"
+
+
+PASSING = fixture("ignored-no-change")
+OTHER_HOST = "https://127.0.0.1:1/api/v2/configuration-versions/cv-1/download"
+WITHOUT_SOURCE = {
+    "is gone": ({"faults": {"source": [404]}}, 1),
+    "after 3 tries": ({"faults": {"source": [503] * 9}}, 3),
+    "limit of 16 MiB": ({"source": tar_gz({"a.tf": "#" * 17 * MIB})}, 1),
+    "not a saved plan": ({"source": b"<html>" * 999}, 1),
+    "no working directory envs/prod": ({"workspace_working_directory": "/envs/prod"}, 1),
+    "--tfc-host": ({"configuration_version_download_url": OTHER_HOST}, 0),
+    "is not text": ({"workspace_working_directory": 7}, 0),
+}
+
+
+@pytest.mark.parametrize("cause", WITHOUT_SOURCE)
+def test_a_run_is_judged_without_a_source_that_cannot_be_had(server, run_task, cause):
+    options, tries = WITHOUT_SOURCE[cause]
+    run = run_task(server, PASSING, **{"source": tar_gz(CODE)} | options)
+    assert (run.wait().status, run.requests.count("source")) == ("passed", tries)
