@@ -22,7 +22,7 @@ class GitHub:
         self._head = None
 
     def open_pull_request(self, files, base):
-        """Commits `base` and then `files` to a local repository, which stands for the remote one."""
+        """Commits `base` and then `files` to a local repository, which stands for GitHub's."""
         self._repository.mkdir()
         self._git("init", "--initial-branch", "main")
         self._commit(base)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.archives import tar_gz
 from support.aws_standin import ACCOUNT, AwsStandin
 from support.binary import fixture
 from support.certificates import Authority
@@ -116,3 +117,14 @@ def test_a_notice_repeated_to_two_replicas_ends_in_one_verdict(node):
     # The platform keeps the first. The second agrees, and is not sent again once refused.
     first, second = run.verdicts
     assert first == second and first.status == "failed"
+
+
+@pytest.mark.parametrize("setting, downloads", [({}, 1), ({"source": False}, 0)])
+def test_a_runs_source_is_downloaded_unless_turned_off(node, setting, downloads):
+    with TfcStandin(node.authority) as tfc:
+        run_task = {"hosts": [tfc.host]} | setting
+        run = tfc.new_run(REFUSED, source=tar_gz({"main.tf": ""}))
+        with node.run(render(BUILT_IN | NO_DELAY | {"live": {}, "runTask": run_task})) as server:
+            server.notify(run.notice)
+            run.wait()
+    assert run.requests.count("source") == downloads

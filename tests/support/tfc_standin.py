@@ -85,7 +85,7 @@ class Result:
 
 @dataclass
 class Run:
-    """`faults` lists, for the steps api, storage, source and callback, what their next requests get:
+    """`faults` lists, for the steps api, storage, source and callback, what their next calls get:
 
     a status, or (status, headers); "drop", a closed connection; "hold", nothing until `release`
     is set; "cut", half of the plan; "plan", the plan without a redirect; "lose-answer", a result
