@@ -1,0 +1,173 @@
+/* The table of functions, and what every call has in common. */
+#include "core/hcl/functions.h"
+
+#include <stdlib.h>
+
+#include "core/hcl/collection.h"
+#include "core/hcl/convert.h"
+
+#define MANY SIZE_MAX
+
+enum result {
+    COMPUTES, /* The call is the origin of its result. */
+    SELECTS,  /* The result is one of its inputs, and keeps its origin. */
+};
+
+/*
+ * `takes` has a letter for each argument, and its last stands for the rest:
+ *   n, s  a number or a string, converted and not null
+ *   q, m  a sequence or a mapping
+ *   v     any value
+ *   ?     anything, even what is not understood
+ */
+static const struct function {
+    const char *name;
+    hcl_function *call;
+    size_t least, most;
+    const char *takes;
+    enum result result;
+} functions[] = {
+    { "abs", call_abs, 1, 1, "n", COMPUTES },
+    { "alltrue", call_alltrue, 1, 1, "q", COMPUTES },
+    { "anytrue", call_anytrue, 1, 1, "q", COMPUTES },
+    { "ceil", call_ceil, 1, 1, "n", COMPUTES },
+    { "coalesce", call_coalesce, 1, MANY, "?", SELECTS },
+    { "coalescelist", call_coalescelist, 1, MANY, "v", SELECTS },
+    { "concat", call_concat, 1, MANY, "q", COMPUTES },
+    { "contains", call_contains, 2, 2, "qv", COMPUTES },
+    { "element", call_element, 2, 2, "qn", SELECTS },
+    { "endswith", call_endswith, 2, 2, "s", COMPUTES },
+    { "flatten", call_flatten, 1, 1, "q", COMPUTES },
+    { "floor", call_floor, 1, 1, "n", COMPUTES },
+    { "format", call_format, 1, MANY, "sv", COMPUTES },
+    { "join", call_join, 2, 2, "sq", COMPUTES },
+    { "keys", call_keys, 1, 1, "m", COMPUTES },
+    { "length", call_length, 1, 1, "v", COMPUTES },
+    { "lookup", call_lookup, 2, 3, "ms?", SELECTS },
+    { "lower", call_lower, 1, 1, "s", COMPUTES },
+    { "max", call_max, 1, MANY, "n", COMPUTES },
+    { "merge", call_merge, 0, MANY, "v", COMPUTES },
+    { "min", call_min, 1, MANY, "n", COMPUTES },
+    { "nonsensitive", call_nonsensitive, 1, 1, "v", SELECTS },
+    { "one", call_one, 1, 1, "q", SELECTS },
+    { "range", call_range, 1, 3, "n", COMPUTES },
+    { "sensitive", call_sensitive, 1, 1, "v", SELECTS },
+    { "split", call_split, 2, 2, "s", COMPUTES },
+    { "startswith", call_startswith, 2, 2, "s", COMPUTES },
+    { "sum", call_sum, 1, 1, "q", COMPUTES },
+    { "tobool", call_tobool, 1, 1, "v", SELECTS },
+    { "tolist", call_tolist, 1, 1, "v", SELECTS },
+    { "tomap", call_tomap, 1, 1, "v", SELECTS },
+    { "tonumber", call_tonumber, 1, 1, "v", SELECTS },
+    { "toset", call_toset, 1, 1, "v", SELECTS },
+    { "tostring", call_tostring, 1, 1, "v", SELECTS },
+    { "upper", call_upper, 1, 1, "s", COMPUTES },
+    { "values", call_values, 1, 1, "m", COMPUTES },
+    { "zipmap", call_zipmap, 2, 2, "q", COMPUTES },
+};
+
+static const struct function *find_function(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LEN(functions); i++) {
+        if (strcmp(functions[i].name, name) == 0)
+            return &functions[i];
+    }
+    return NULL;
+}
+
+/* The first alternative that is not an error. */
+static struct hcl_value attempt(struct hcl_run *run,
+                                const struct hcl_expression *alternative,
+                                const struct hcl_scope *scope)
+{
+    bool strict_outside = run->strict;
+    struct hcl_value value = hcl_error();
+
+    run->strict = true;
+    for (; alternative != NULL && value.type == HCL_ERROR;
+         alternative = alternative->next)
+        value = hcl_evaluate(run, alternative, scope);
+    run->strict = strict_outside;
+    return value;
+}
+
+static struct hcl_value fit(struct hcl_run *run, struct hcl_value argument,
+                            char letter)
+{
+    if (letter == 'n' || letter == 's')
+        return hcl_require(run, argument,
+                           letter == 'n' ? HCL_NUMBER : HCL_STRING);
+    if ((letter == 'q' && !hcl_is_sequence(argument)) ||
+        (letter == 'm' && !hcl_is_mapping(argument)))
+        return hcl_unfit(argument);
+    return argument;
+}
+
+/* Fills `out` with values. A failure to spread counts as one. */
+static void gather(struct hcl_run *run, const struct hcl_expression *each,
+                   const struct hcl_scope *scope, struct buffer *out)
+{
+    for (; each != NULL; each = each->next) {
+        bool spreads = each->form == FORM_SPREAD;
+        struct hcl_value value =
+            hcl_evaluate(run, spreads ? each->first : each, scope);
+
+        if (spreads && !hcl_is_sequence(value)) {
+            value = hcl_not_understood();
+            spreads = false;
+        }
+        for (size_t i = 0; i < (spreads ? value.count : 1) && hcl_spend(run, 4);
+             i++) {
+            struct hcl_value argument =
+                spreads ? hcl_element(run, value, i) : value;
+
+            buffer_append(out, &argument, sizeof argument);
+        }
+    }
+}
+
+static struct hcl_value apply(struct hcl_run *run,
+                              const struct function *function,
+                              struct hcl_value *arguments, size_t count)
+{
+    const char *letter = function->takes;
+
+    if (count < function->least || count > function->most ||
+        run->refusal != NULL)
+        return hcl_not_understood();
+    for (size_t i = 0; i < count; i++) {
+        arguments[i] = fit(run, arguments[i], *letter);
+        if (arguments[i].type == HCL_ERROR ||
+            (hcl_failed(arguments[i]) && (*letter != '?' || run->strict)))
+            return arguments[i];
+        letter += letter[1] != '\0';
+    }
+    return function->call(&(struct call){ run, arguments, count });
+}
+
+struct hcl_value hcl_call(struct hcl_run *run,
+                          const struct hcl_expression *node,
+                          const struct hcl_scope *scope)
+{
+    struct hcl_value result = hcl_not_understood();
+
+    if (strcmp(node->text, "try") == 0)
+        return attempt(run, node->first, scope);
+
+    const struct function *function = find_function(node->text);
+    if (function != NULL) {
+        struct buffer arguments = { 0 };
+
+        gather(run, node->first, scope, &arguments);
+        result = apply(run, function, (void *)arguments.bytes,
+                       arguments.len / sizeof result);
+        buffer_free(&arguments);
+    } else if (strcmp(node->text, "can") == 0) {
+        result = attempt(run, node->first, scope);
+        if (result.type != HCL_NOT_UNDERSTOOD)
+            result = hcl_bool(result.type != HCL_ERROR);
+    }
+    if (function == NULL || function->result == COMPUTES)
+        result.origin = hcl_place_in(scope, node->place);
+    return result;
+}

@@ -1,0 +1,43 @@
+/* The functions that we know. A call of any other is not understood. */
+#ifndef CORE_HCL_FUNCTIONS_H
+#define CORE_HCL_FUNCTIONS_H
+
+#include "core/hcl/evaluate.h"
+
+/* Evaluates a node of FORM_CALL. */
+struct hcl_value hcl_call(struct hcl_run *run,
+                          const struct hcl_expression *node,
+                          const struct hcl_scope *scope);
+
+/* The members of a sequence, as one string. */
+struct hcl_value hcl_join(struct hcl_run *run, struct hcl_value sequence,
+                          const char *separator);
+
+/* Whether each byte is a character of its own, with the C locale's case. */
+bool hcl_is_ascii(const char *text);
+
+/* The arguments are what the function's row in functions.c says they are. */
+struct call {
+    struct hcl_run *run;
+    const struct hcl_value *arguments;
+    size_t count;
+};
+
+typedef struct hcl_value hcl_function(const struct call *call);
+
+/* functions_choice.c */
+hcl_function call_coalesce, call_coalescelist, call_element, call_lookup,
+    call_one;
+
+/* functions_collection.c */
+hcl_function call_alltrue, call_anytrue, call_concat, call_contains,
+    call_flatten, call_keys, call_length, call_merge, call_range, call_tolist,
+    call_tomap, call_toset, call_values, call_zipmap;
+
+/* functions_primitive.c */
+hcl_function call_abs, call_ceil, call_endswith, call_floor, call_format,
+    call_join, call_lower, call_max, call_min, call_nonsensitive,
+    call_sensitive, call_split, call_startswith, call_sum, call_tobool,
+    call_tonumber, call_tostring, call_upper;
+
+#endif

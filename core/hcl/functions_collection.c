@@ -1,0 +1,230 @@
+/* Functions that make collections, or ask about them. */
+#include "core/hcl/collection.h"
+#include "core/hcl/convert.h"
+#include "core/hcl/functions.h"
+#include "core/hcl/number.h"
+
+#define MAX_RANGE 1024 /* Terraform's. */
+
+/* `decisive` is the member that settles it. A null counts as false. */
+static struct hcl_value any_is(const struct call *call, bool decisive)
+{
+    struct hcl_value list = call->arguments[0];
+    bool found = false;
+
+    for (size_t i = 0; i < list.count; i++) {
+        struct hcl_value member =
+            hcl_convert(call->run, hcl_element(call->run, list, i), HCL_BOOL);
+
+        if (hcl_failed(member))
+            return member;
+        found |= (member.type == HCL_BOOL && member.truth) == decisive;
+    }
+    return hcl_bool(found == decisive);
+}
+
+struct hcl_value call_alltrue(const struct call *call)
+{
+    return any_is(call, false);
+}
+
+struct hcl_value call_anytrue(const struct call *call)
+{
+    return any_is(call, true);
+}
+
+struct hcl_value call_concat(const struct call *call)
+{
+    struct hcl_builder builder = { .run = call->run };
+    bool may_all_be_lists = true;
+
+    for (size_t i = 0; i < call->count; i++) {
+        struct hcl_value part = call->arguments[i];
+
+        if (part.type == HCL_SET)
+            hcl_abandon(&builder, hcl_unfit(part));
+        may_all_be_lists &= part.type == HCL_LIST || part.loose;
+        hcl_add_all(&builder, part);
+    }
+
+    struct hcl_value whole = hcl_build(&builder, HCL_TUPLE);
+    whole.loose = may_all_be_lists;
+    return whole;
+}
+
+struct hcl_value call_contains(const struct call *call)
+{
+    struct hcl_value list = call->arguments[0], wanted = call->arguments[1];
+    struct hcl_value answer = hcl_bool(false);
+
+    if (wanted.type == HCL_NULL)
+        return hcl_not_understood();
+    for (size_t i = 0; i < list.count; i++) {
+        struct hcl_value same =
+            hcl_equal(call->run, hcl_element(call->run, list, i), wanted);
+
+        if (hcl_failed(same))
+            answer = same;
+        else if (same.truth)
+            return same;
+    }
+    return answer;
+}
+
+static void add_flattened(struct hcl_builder *builder, struct hcl_value list)
+{
+    if (!hcl_enter(builder->run)) {
+        hcl_abandon(builder, hcl_not_understood());
+        return;
+    }
+    for (size_t i = 0; i < list.count && !builder->failed; i++) {
+        struct hcl_value member = hcl_element(builder->run, list, i);
+
+        if (hcl_is_sequence(member))
+            add_flattened(builder, member);
+        else
+            hcl_add_value(builder, NULL,
+                          member.type == HCL_NULL ? hcl_not_understood()
+                                                  : member);
+    }
+    hcl_leave(builder->run);
+}
+
+struct hcl_value call_flatten(const struct call *call)
+{
+    struct hcl_builder builder = { .run = call->run };
+
+    add_flattened(&builder, call->arguments[0]);
+    return hcl_build(&builder, HCL_TUPLE);
+}
+
+/* A map gives a list, and an object a tuple. */
+static struct hcl_value build_like(struct hcl_builder *builder,
+                                   struct hcl_value mapping)
+{
+    struct hcl_value built =
+        hcl_build(builder, mapping.type == HCL_MAP ? HCL_LIST : HCL_TUPLE);
+
+    built.loose = mapping.loose;
+    return built;
+}
+
+struct hcl_value call_keys(const struct call *call)
+{
+    struct hcl_value mapping = call->arguments[0];
+    struct hcl_builder builder = { .run = call->run };
+
+    for (size_t i = 0; i < mapping.count && !builder.failed; i++)
+        hcl_add_value(&builder, NULL, hcl_key(call->run, mapping, i));
+    return build_like(&builder, mapping);
+}
+
+struct hcl_value call_values(const struct call *call)
+{
+    struct hcl_value mapping = call->arguments[0];
+    struct hcl_builder builder = { .run = call->run };
+
+    for (size_t i = 0; i < mapping.count && !builder.failed; i++)
+        hcl_add(&builder, NULL, mapping.members[i].lazy);
+    return build_like(&builder, mapping);
+}
+
+struct hcl_value call_length(const struct call *call)
+{
+    struct hcl_value value = call->arguments[0];
+
+    if (hcl_is_collection(value))
+        return hcl_whole((int64_t)value.count);
+    if (value.type != HCL_STRING)
+        return hcl_unfit(value);
+    if (!hcl_is_ascii(value.string))
+        return hcl_not_understood();
+    return hcl_whole((int64_t)strlen(value.string));
+}
+
+struct hcl_value call_merge(const struct call *call)
+{
+    struct hcl_builder builder = { .run = call->run };
+    bool may_all_be_maps = call->count > 0, all_null = call->count > 0;
+
+    for (size_t i = 0; i < call->count; i++) {
+        struct hcl_value part = call->arguments[i];
+
+        if (hcl_is_mapping(part))
+            hcl_add_all(&builder, part);
+        else if (part.type != HCL_NULL ||
+                 (call->run->strict && part.null_type < HCL_OBJECT &&
+                  (part.null_type != HCL_NULL || part.loose)))
+            hcl_abandon(&builder, hcl_not_understood());
+        may_all_be_maps &= part.type != HCL_OBJECT || part.loose;
+        all_null &= part.type == HCL_NULL;
+    }
+    if (all_null && call->run->strict)
+        hcl_abandon(&builder, hcl_not_understood());
+
+    struct hcl_value merged = hcl_build(&builder, HCL_OBJECT);
+    merged.loose = may_all_be_maps;
+    return merged;
+}
+
+struct hcl_value call_range(const struct call *call)
+{
+    struct hcl_builder builder = { .run = call->run };
+    int64_t given[3] = { 0 };
+
+    /* As start, end and step. */
+    for (size_t i = 0; i < call->count; i++) {
+        if (!hcl_is_whole(call->arguments[i], &given[i + (call->count == 1)]))
+            return hcl_not_understood();
+    }
+
+    int64_t span = given[1] - given[0];
+    int64_t step = call->count == 3 ? given[2] : span < 0 ? -1 : 1;
+    if (step == 0 || (span != 0 && (span < 0) != (step < 0)) ||
+        span / step >= MAX_RANGE)
+        return hcl_not_understood();
+    for (int64_t n = given[0]; step > 0 ? n < given[1] : n > given[1];
+         n += step)
+        hcl_add_value(&builder, NULL, hcl_whole(n));
+    return hcl_build(&builder, HCL_LIST);
+}
+
+struct hcl_value call_tolist(const struct call *call)
+{
+    return hcl_collect(call->run, call->arguments[0], HCL_LIST);
+}
+
+struct hcl_value call_tomap(const struct call *call)
+{
+    return hcl_collect(call->run, call->arguments[0], HCL_MAP);
+}
+
+struct hcl_value call_toset(const struct call *call)
+{
+    return hcl_collect(call->run, call->arguments[0], HCL_SET);
+}
+
+struct hcl_value call_zipmap(const struct call *call)
+{
+    struct hcl_value keys = call->arguments[0], values = call->arguments[1];
+    struct hcl_builder builder = { .run = call->run };
+
+    if (values.type == HCL_SET)
+        return hcl_unfit(values);
+    if (keys.count != values.count)
+        return hcl_error();
+    for (size_t i = 0; i < keys.count && !builder.failed; i++) {
+        struct hcl_value key =
+            hcl_require(call->run, hcl_element(call->run, keys, i), HCL_STRING);
+
+        if (hcl_failed(key))
+            hcl_abandon(&builder, key);
+        else
+            hcl_add(&builder, key.string, values.members[i].lazy);
+    }
+
+    struct hcl_value zipped =
+        hcl_build(&builder, values.type == HCL_LIST ? HCL_MAP : HCL_OBJECT);
+    zipped.loose = values.loose;
+    return zipped;
+}

@@ -1,0 +1,164 @@
+#include "core/hcl/module.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+/* Only an identity: its declarations are in the run's memory. */
+struct hcl_module {
+    size_t file_count;
+};
+
+struct loader {
+    struct hcl_run *run;
+    struct hcl_module *module;
+    bool overriding;
+    struct error *err;
+};
+
+const struct hcl_item *hcl_declaration(struct hcl_run *run,
+                                       const struct hcl_module *module,
+                                       const char *kind, const char *name)
+{
+    return *hcl_slot(run, module, kind, name);
+}
+
+static bool declare(struct loader *loader, const char *kind, const char *name,
+                    struct hcl_item *item)
+{
+    void **slot = hcl_slot(loader->run, loader->module, kind, name);
+    const struct hcl_item *earlier = *slot;
+
+    if (earlier != NULL && !loader->overriding)
+        return error_set(loader->err, ERROR_MALFORMED,
+                         "%s:%u: declares again what %s:%u does",
+                         item->place.file, item->place.line,
+                         earlier->place.file, earlier->place.line);
+    item->base = earlier;
+    *slot = item;
+    return true;
+}
+
+static bool declare_block(struct loader *loader, struct hcl_item *block)
+{
+    const char *type = block->name;
+    bool ok = true;
+
+    if (text_equal(type, "locals")) {
+        for (struct hcl_item *each = block->first; each && ok;
+             each = each->next)
+            ok = each->value == NULL ||
+                 declare(loader, "local", each->name, each);
+    } else if (text_equal(type, "variable") || text_equal(type, "output") ||
+               text_equal(type, "module")) {
+        ok = declare(loader, type, block->labels[0], block);
+    } else if (text_equal(type, "resource")) {
+        ok = declare(loader, block->labels[0], block->labels[1], block);
+    } else if (text_equal(type, "data") || text_equal(type, "action")) {
+        struct buffer kind = { 0 };
+
+        buffer_printf(&kind, "%s.%s", type, block->labels[0]);
+        ok = declare(loader, kind.bytes, block->labels[1], block);
+        buffer_free(&kind);
+    }
+    return ok;
+}
+
+static bool load_file(struct loader *loader, const struct hcl_file *file)
+{
+    struct hcl_item *parsed = hcl_parse_file(
+        loader->run, file->path, file->text, file->len, loader->err);
+
+    if (parsed == NULL)
+        return false;
+    for (struct hcl_item *item = parsed->first; item; item = item->next) {
+        if (item->value == NULL && !declare_block(loader, item))
+            return false;
+    }
+    loader->module->file_count++;
+    return true;
+}
+
+/* A path, cut up as STEM.EXTENSION and perhaps .json. */
+struct file_name {
+    size_t stem_len;
+    bool is_tf, is_tofu, is_json, is_override;
+};
+
+static bool cut_suffix(const char *text, size_t *len, const char *suffix)
+{
+    size_t cut = strlen(suffix);
+    bool ends_so = *len >= cut && memcmp(text + *len - cut, suffix, cut) == 0;
+
+    *len -= ends_so ? cut : 0;
+    return ends_so;
+}
+
+static struct file_name read_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    struct file_name name = { .stem_len = strlen(path) };
+
+    if (*(slash != NULL ? slash + 1 : path) == '.')
+        return name;
+    name.is_json = cut_suffix(path, &name.stem_len, ".json");
+    name.is_tf = cut_suffix(path, &name.stem_len, ".tf");
+    name.is_tofu = !name.is_tf && cut_suffix(path, &name.stem_len, ".tofu");
+
+    size_t len = name.stem_len;
+    name.is_override =
+        cut_suffix(path, &len, "override") &&
+        (len == 0 || path[len - 1] == '_' || path[len - 1] == '/');
+    return name;
+}
+
+static int compare_path(const void *path, const void *file)
+{
+    return strcmp(path, ((const struct hcl_file *)file)->path);
+}
+
+static bool has_tofu_twin(const char *path, struct file_name name,
+                          const struct hcl_file *files, size_t count)
+{
+    struct buffer twin = { 0 };
+
+    buffer_append(&twin, path, name.stem_len);
+    buffer_add(&twin, name.is_json ? ".tofu.json" : ".tofu");
+
+    bool found =
+        bsearch(twin.bytes, files, count, sizeof *files, compare_path) != NULL;
+    buffer_free(&twin);
+    return found;
+}
+
+const struct hcl_module *hcl_load_module(struct hcl_run *run,
+                                         const struct hcl_file *files,
+                                         size_t count, bool as_opentofu,
+                                         struct error *err)
+{
+    struct loader loader = { run,
+                             arena_zeroed(&run->arena, sizeof *loader.module),
+                             .err = err };
+
+    /* Overrides come after all other files. */
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        const struct hcl_file *file =
+            &files[turn < count ? turn : turn - count];
+        struct file_name name = read_name(file->path);
+        bool is_code = name.is_tf;
+
+        if (as_opentofu)
+            is_code =
+                name.is_tofu ||
+                (name.is_tf && !has_tofu_twin(file->path, name, files, count));
+        loader.overriding = turn >= count;
+        if (is_code && name.is_override == loader.overriding &&
+            !load_file(&loader, file))
+            return NULL;
+    }
+    if (loader.module->file_count == 0) {
+        error_set(err, ERROR_UNREADABLE, "there is no .tf file");
+        return NULL;
+    }
+    return loader.module;
+}

@@ -1,0 +1,31 @@
+/* The files of one folder, put together as Terraform does. */
+#ifndef CORE_HCL_MODULE_H
+#define CORE_HCL_MODULE_H
+
+#include "core/hcl/syntax.h"
+
+struct hcl_file {
+    const char *path; /* Must outlive the run. */
+    const char *text;
+    size_t len;
+};
+
+struct hcl_module;
+
+/*
+ * `files` are all those of a folder, sorted by path. Those that are not code
+ * are passed over. With `as_opentofu`, x.tofu is read, and hides x.tf.
+ */
+MUST_USE const struct hcl_module *
+hcl_load_module(struct hcl_run *run, const struct hcl_file *files, size_t count,
+                bool as_opentofu, struct error *err);
+
+/*
+ * The block, after overrides, or NULL. `kind` is variable, output or module; a
+ * resource's type; or data.TYPE or action.TYPE. For `local` it is an attribute.
+ */
+const struct hcl_item *hcl_declaration(struct hcl_run *run,
+                                       const struct hcl_module *module,
+                                       const char *kind, const char *name);
+
+#endif

@@ -1,0 +1,277 @@
+#include "core/hcl/resource.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+#include "core/hcl/collection.h"
+#include "core/hcl/repeat.h"
+
+#define MAX_ADDRESS_STEPS 128
+#define MAX_IGNORED_STEPS 16
+
+/* Moves past the key after a name, if there is one. */
+static const struct hcl_step *take_key(const struct hcl_step **step,
+                                       const struct hcl_step *end)
+{
+    return *step < end && (*step)->form != FORM_NAME ? (*step)++ : NULL;
+}
+
+static void locate_in_module(struct hcl_resource *resource,
+                             const struct hcl_step *step,
+                             const struct hcl_step *end)
+{
+    struct hcl_instance *instance = resource->instance;
+    struct hcl_run *run = instance->host->run;
+    struct buffer kind = { 0 };
+
+    if (end - step >= 3 && text_equal(step->text, "action"))
+        buffer_printf(&kind, "%s.", (step++)->text);
+    buffer_add(&kind, step[0].text);
+
+    const struct hcl_item *block = hcl_declaration(
+        run, instance->callee->module, kind.bytes, step[1].text);
+    buffer_free(&kind);
+    step += 2;
+
+    const struct hcl_step *key = take_key(&step, end);
+    if (block == NULL || step != end)
+        return;
+    resource->place = hcl_place_in(&instance->scope, hcl_first_place(block));
+    if (hcl_key_suits(run, block, key))
+        resource->body =
+            (struct hcl_body){ block, hcl_repeat_scope(instance, block, key) };
+}
+
+struct hcl_resource hcl_locate(struct hcl_instance *root, const char *address)
+{
+    static const struct hcl_place nowhere = { "", 0 };
+    struct hcl_step steps[MAX_ADDRESS_STEPS];
+    const struct hcl_step *step = steps;
+    const struct hcl_step *end =
+        steps +
+        hcl_steps(hcl_parse_expression(root->host->run, address, nowhere),
+                  steps, ARRAY_LEN(steps));
+    struct hcl_resource resource = { .instance = root };
+
+    while (end - step >= 2 && text_equal(step->text, "module")) {
+        const char *name = step[1].text;
+
+        step += 2;
+
+        struct hcl_instance *child =
+            hcl_child(resource.instance, name, take_key(&step, end));
+        if (child == NULL)
+            return resource;
+        resource.instance = child;
+        resource.place = child->call_place;
+        if (child->callee->module == NULL)
+            return resource;
+    }
+    if (end - step >= 2)
+        locate_in_module(&resource, step, end);
+    return resource;
+}
+
+static bool is_dynamic(const struct hcl_item *item)
+{
+    return item->value == NULL && strcmp(item->name, "dynamic") == 0;
+}
+
+/* The name of an attribute, or the type of the blocks that an item makes. */
+static const char *name_of(const struct hcl_item *item)
+{
+    return is_dynamic(item) ? item->labels[0] : item->name;
+}
+
+/* The first item of that name in the last override that has any. */
+static const struct hcl_item *
+first_named(struct hcl_run *run, const struct hcl_item *block, const char *name)
+{
+    for (; block != NULL; block = block->base) {
+        for (const struct hcl_item *item = block->first;
+             item != NULL && hcl_spend(run, 1); item = item->next) {
+            if (strcmp(name_of(item), name) == 0)
+                return item;
+        }
+    }
+    return NULL;
+}
+
+static void add_body(struct hcl_run *run, struct list *bodies,
+                     const struct hcl_item *block,
+                     const struct hcl_scope *scope)
+{
+    struct hcl_body body = { block, scope };
+
+    list_add(bodies, hcl_keep(run, &body, sizeof body));
+}
+
+static bool add_dynamic(struct hcl_run *run, const struct hcl_item *dynamic,
+                        const struct hcl_scope *scope, struct list *bodies)
+{
+    const struct hcl_expression *for_each =
+        hcl_attribute(run, dynamic, "for_each");
+    const struct hcl_expression *iterator =
+        hcl_attribute(run, dynamic, "iterator");
+    const struct hcl_item *content = first_named(run, dynamic, "content");
+    struct hcl_step name = { FORM_NAME, dynamic->labels[0] };
+
+    if (for_each == NULL || content == NULL ||
+        (iterator != NULL &&
+         hcl_steps(hcl_unquoted(run, iterator), &name, 1) == 0))
+        return false;
+
+    struct hcl_value members = hcl_evaluate(run, for_each, scope);
+    if (!hcl_is_collection(members))
+        return false;
+    for (size_t i = 0; i < members.count && hcl_spend(run, 1); i++) {
+        struct hcl_lazy *pair =
+            hcl_pair(run, hcl_key(run, members, i), hcl_share(run, members, i));
+
+        add_body(run, bodies, content, hcl_bind(run, scope, name.text, pair));
+    }
+    return true;
+}
+
+bool hcl_nested(struct hcl_run *run, struct hcl_body body, const char *type,
+                struct list *bodies)
+{
+    for (const struct hcl_item *item = first_named(run, body.block, type);
+         item != NULL && hcl_spend(run, 1); item = item->next) {
+        if (strcmp(name_of(item), type) != 0)
+            continue;
+        if (is_dynamic(item)) {
+            if (!add_dynamic(run, item, body.scope, bodies))
+                return false;
+        } else if (item->value == NULL) {
+            add_body(run, bodies, item, body.scope);
+        } else if (bodies->count == 0) {
+            /* Some blocks may be set as an attribute instead. */
+            return false;
+        }
+    }
+    return run->refusal == NULL;
+}
+
+/* Splits off the first name of *path, which becomes NULL after the last. */
+static const char *next_name(struct hcl_run *run, const char **path)
+{
+    const char *name = *path, *dot = strchr(name, '.');
+
+    *path = dot != NULL ? dot + 1 : NULL;
+    return dot != NULL ? arena_text(&run->arena, name, (size_t)(dot - name))
+                       : name;
+}
+
+static struct hcl_value compute_argument(struct hcl_run *run,
+                                         const void *subject, void *context)
+{
+    struct hcl_body body = *(struct hcl_body *)context;
+    const char *path = subject, *name = next_name(run, &path);
+
+    for (; path != NULL; name = next_name(run, &path)) {
+        struct list nested = { 0 };
+        bool understood = hcl_nested(run, body, name, &nested);
+        const struct hcl_body *first =
+            nested.count > 0 ? nested.items[0] : NULL;
+
+        list_free(&nested);
+        if (!understood || first == NULL)
+            return understood ? hcl_null() : hcl_not_understood();
+        body = *first;
+    }
+
+    const struct hcl_expression *value = hcl_attribute(run, body.block, name);
+    return value != NULL ? hcl_evaluate(run, value, body.scope) : hcl_null();
+}
+
+struct hcl_value hcl_argument(struct hcl_run *run, struct hcl_body body,
+                              const char *path)
+{
+    return hcl_observe(run, compute_argument, path, &body);
+}
+
+struct hcl_place hcl_argument_place(struct hcl_run *run, struct hcl_body body,
+                                    const char *path)
+{
+    struct hcl_place place = hcl_first_place(body.block);
+
+    while (path != NULL) {
+        const char *name = next_name(run, &path);
+        const struct hcl_item *item = first_named(run, body.block, name);
+        struct list nested = { 0 };
+
+        if (item != NULL)
+            place = item->place;
+        if (hcl_nested(run, body, name, &nested) && nested.count > 0) {
+            body = *(struct hcl_body *)nested.items[0];
+            place = body.block->place;
+        } else {
+            path = NULL;
+        }
+        list_free(&nested);
+    }
+    return hcl_place_in(body.scope, place);
+}
+
+static bool covers(struct hcl_run *run, const struct hcl_step *steps,
+                   size_t count, const char *path)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (path == NULL)
+            return false;
+
+        bool path_has_number = isdigit((unsigned char)*path);
+        const char *expected = steps[i].form == FORM_NUMBER && !path_has_number
+                                   ? "0"
+                                   : next_name(run, &path);
+        if (strcmp(steps[i].text, expected) != 0)
+            return false;
+    }
+    return true;
+}
+
+static struct hcl_value list_covers(struct hcl_run *run,
+                                    const struct hcl_expression *each,
+                                    const char *path)
+{
+    struct hcl_value answer = hcl_bool(false);
+
+    for (; each != NULL && hcl_spend(run, 1); each = each->next) {
+        struct hcl_step steps[MAX_IGNORED_STEPS];
+        size_t count =
+            hcl_steps(hcl_unquoted(run, each), steps, ARRAY_LEN(steps));
+
+        if (count == 0)
+            answer = hcl_not_understood();
+        else if (covers(run, steps, count, path))
+            return hcl_bool(true);
+    }
+    return answer;
+}
+
+struct hcl_value hcl_ignores(struct hcl_run *run,
+                             const struct hcl_item *resource, const char *path)
+{
+    const struct hcl_expression *list = NULL;
+
+    /* An override's list replaces the one before unless empty, but not `all`.
+     */
+    for (; resource != NULL; resource = resource->base) {
+        const struct hcl_expression *given = hcl_attribute(
+            run, first_named(run, resource, "lifecycle"), "ignore_changes");
+
+        if (given == NULL)
+            continue;
+        given = hcl_unquoted(run, given);
+        if (given->form == FORM_NAME && strcmp(given->text, "all") == 0)
+            return hcl_bool(true);
+        if (given->form != FORM_TUPLE)
+            return hcl_not_understood();
+        if (list == NULL)
+            list = given->first;
+    }
+
+    struct hcl_value answer = list_covers(run, list, path);
+    return run->refusal == NULL ? answer : hcl_not_understood();
+}

@@ -1,0 +1,53 @@
+#include "core/hcl/run.h"
+
+void hcl_run_free(struct hcl_run *run)
+{
+    arena_free(&run->arena);
+    table_free(&run->memory);
+    buffer_free(&run->key);
+}
+
+bool hcl_spend(struct hcl_run *run, size_t steps)
+{
+    if (run->refusal != NULL)
+        return false;
+    run->steps += steps;
+    if (run->steps > HCL_MAX_STEPS)
+        run->refusal = "the limit of 10,000,000 evaluation steps";
+    else if (run->arena.used + table_bytes(&run->memory) > HCL_MAX_MEMORY_BYTES)
+        run->refusal = "the limit of 128 MiB of memory for code and its values";
+    return run->refusal == NULL;
+}
+
+bool hcl_enter(struct hcl_run *run)
+{
+    if (run->depth == HCL_MAX_DEPTH && run->refusal == NULL)
+        run->refusal = "the limit of 512 values that wait for one another";
+    if (!hcl_spend(run, 1))
+        return false;
+    run->depth++;
+    return true;
+}
+
+void hcl_leave(struct hcl_run *run)
+{
+    run->depth--;
+}
+
+void *hcl_keep(struct hcl_run *run, const void *object, size_t bytes)
+{
+    return memcpy(arena_alloc(&run->arena, bytes), object, bytes);
+}
+
+void **hcl_slot(struct hcl_run *run, const void *owner, const char *kind,
+                const char *name)
+{
+    struct buffer *key = &run->key;
+
+    buffer_truncate(key, 0);
+    buffer_append(key, &owner, sizeof owner);
+    buffer_append(key, kind, strlen(kind) + 1);
+    buffer_add(key, name);
+    hcl_spend(run, key->len / 64);
+    return &table_put(&run->memory, key->bytes, key->len)->value;
+}

@@ -1,0 +1,53 @@
+/* One reading of some code: its memory, its budget and what it remembers. */
+#ifndef CORE_HCL_RUN_H
+#define CORE_HCL_RUN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/table.h"
+
+#define HCL_MAX_TEXT_BYTES (16 * MIB)
+#define HCL_MAX_MEMORY_BYTES (128 * MIB)
+#define HCL_MAX_NESTING 128
+#define HCL_MAX_DEPTH 512 /* Of values that wait for one another. */
+#define HCL_MAX_STEPS 10000000
+
+/* Start from `{ 0 }`. Every tree and value dies with it. One thread only. */
+struct hcl_run {
+    struct arena arena;
+    struct table memory;
+    struct buffer key;
+    size_t text_bytes, steps;
+    unsigned depth;
+
+    /* The limit that was passed, in words. From then on nothing is known. */
+    const char *refusal;
+
+    /* Those of every value that the present evaluation has looked at. */
+    uint8_t marks;
+    /* Inside try() or can(), where an error in any part changes the result. */
+    bool strict;
+};
+
+void hcl_run_free(struct hcl_run *run);
+
+/* False once a limit is passed. */
+bool hcl_spend(struct hcl_run *run, size_t steps);
+
+/* Brackets a recursive step. Leave only what was entered. */
+bool hcl_enter(struct hcl_run *run);
+void hcl_leave(struct hcl_run *run);
+
+/* A copy that lives as long as the run. */
+NEVER_NULL void *hcl_keep(struct hcl_run *run, const void *object,
+                          size_t bytes);
+
+/* Where `owner` keeps its `kind` of that name. It holds NULL at first. */
+NEVER_NULL void **hcl_slot(struct hcl_run *run, const void *owner,
+                           const char *kind, const char *name);
+
+#endif
