@@ -17,7 +17,7 @@ ISOLATED = tests/acceptance/loopback-only env NODEBOUNDS_TOOLS=$(TOOLS)
 
 # ONLY narrows either: a pytest -k expression here, name patterns below.
 acceptance: all acceptance-tools ## Hold predictions against real Terraform and Atlantis
-	@$(MAKE) -s $(BUILD)/describe_ec2
+	@$(MAKE) -s $(BUILD)/describe_ec2 $(BUILD)/evaluate_hcl
 	$(ISOLATED) $(PYTEST) -n $(ACCEPTANCE_WORKERS) \
 		$(if $(ONLY),-k '$(ONLY)') tests/acceptance
 
@@ -33,4 +33,8 @@ acceptance-tools:
 
 $(BUILD)/describe_ec2: $(BUILD)/obj/tests/acceptance/describe_ec2.o \
 		$(LIBRARY_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/evaluate_hcl: $(BUILD)/obj/tests/acceptance/evaluate_hcl.o \
+		$(BUILD)/obj/tests/unit/hcl/sandbox.o $(LIBRARY_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBS)

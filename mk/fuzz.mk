@@ -29,3 +29,5 @@ fuzz-run-%: $(BUILD)/%_fuzz
 
 $(BUILD)/%_fuzz: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(LIBRARY_OBJECTS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+$(BUILD)/hcl_fuzz: $(BUILD)/obj/tests/unit/hcl/sandbox.o
