@@ -201,13 +201,37 @@ components:
         findings:
           type: array
           items: {$ref: "#/components/schemas/Finding"}
+        clusters:
+          type: array
+          description: Each cluster that has a name and a group in the plan.
+          items: {$ref: "#/components/schemas/Cluster"}
+
+    Cluster:
+      type: object
+      required: [name, capacity]
+      properties:
+        name: {type: [string, "null"]}
+        capacity:
+          type: object
+          description: What its groups have now, at the lowest point of the apply, and after it.
+          required: [before, lowest, after]
+          additionalProperties: {$ref: "#/components/schemas/Capacity"}
+
+    Capacity:
+      type: object
+      description: A figure that is unknown or sensitive is null.
+      required: [nodes, vcpus, gib]
+      properties:
+        nodes: {type: [integer, "null"]}
+        vcpus: {type: [number, "null"]}
+        gib: {type: [number, "null"]}
 
     Group:
       type: object
       required: [address, kind, cluster, name, action, outcome, before, planned, result]
       properties:
         address: {type: string}
-        kind: {enum: [eks, asg, aks, gke]}
+        kind: {enum: [eks, asg, aks, gke, karpenter, other]}
         cluster: {type: [string, "null"]}
         name: {type: [string, "null"]}
         action: {enum: [none, create, update, replace, delete, forget]}

@@ -1,11 +1,13 @@
 /* Turns one resource's entry into the model, for any tool. */
 #include "base/text.h"
 #include "core/inputs/intake.h"
+#include "core/kinds/difference.h"
 
 bool intake_read_side(struct reading *reading, const struct entry *entry,
                       struct field side, struct error *err)
 {
     reading->count = 0;
+    reading->abandons = reading->pools_unknown = false;
     reading->cluster = (struct cluster_state){ 0 };
     reading->attachment = (struct attachment_state){ 0 };
     if (side.value == NULL)
@@ -17,20 +19,59 @@ bool intake_read_side(struct reading *reading, const struct entry *entry,
                      reading->bad_size, entry->address, INT32_MAX);
 }
 
-static const char *roll_cause(const struct entry *entry)
+/* A version that is no longer asked for stays as it is. */
+static bool is_upgrade(struct plan *plan, const struct layout *layout,
+                       struct field before, struct field after,
+                       struct cause *cause)
 {
-    const char *const *path = entry->known->type->layout->roll_paths;
+    for (const char *const *path = layout->upgrade_paths; path && *path;
+         path++) {
+        struct field planned = field_get(after, *path);
 
-    for (; path != NULL && *path != NULL; path++) {
-        struct field planned = field_get(entry->after, *path);
-        const char *text = value_text(planned.value);
-
-        if (field_is_unknown(planned) ||
-            (text != NULL &&
-             !text_equal(text, field_text(entry->last_sent, *path))))
-            return *path;
+        if ((field_is_unknown(planned) || value_is_set(planned.value)) &&
+            difference_at(plan, before, after, *path, cause))
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+static struct roll find_roll(struct plan *plan, const struct layout *layout,
+                             struct field before, struct field after)
+{
+    const struct value *trigger =
+        layout->roll_triggers != NULL
+            ? value_first(value_get(after.value, layout->roll_triggers))
+            : NULL;
+    struct roll roll = { 0 };
+
+    if ((layout->roll_switch != NULL &&
+         !field_has_block(field_get(after, layout->roll_switch))) ||
+        difference_in(plan, before, after, layout->roll_paths, &roll.cause))
+        return roll;
+    for (; trigger != NULL; trigger = trigger->next) {
+        if (value_text(trigger) != NULL &&
+            difference_at(plan, before, after, trigger->text, &roll.cause))
+            return roll;
+    }
+    roll.upgrades = is_upgrade(plan, layout, before, after, &roll.cause);
+    return roll;
+}
+
+/* `before` and `after` are states of the intake's two readings. */
+static struct roll roll_of(struct intake *intake, const struct entry *entry,
+                           const struct group_state *before,
+                           const struct group_state *after)
+{
+    const struct layout *layout = entry->known->type->layout;
+
+    if (layout == NULL || before == NULL || after == NULL ||
+        entry->change.action != ACTION_UPDATE)
+        return (struct roll){ 0 };
+    if (layout->block == NULL)
+        return find_roll(intake->plan, layout, entry->last_sent, entry->after);
+    return find_roll(intake->plan, layout,
+                     intake->before.blocks[before - intake->before.states],
+                     intake->after.blocks[after - intake->after.states]);
 }
 
 /* A group that is listed inside its cluster is addressed by its name there. */
@@ -39,7 +80,7 @@ struct table_entry *intake_address(struct intake *intake,
                                    const char *address,
                                    const struct group_state *state)
 {
-    const char *block = entry->known->type->layout->inline_block;
+    const char *block = inline_block_of(entry->known->type);
     struct buffer *text = &intake->text;
 
     if (block == NULL)
@@ -59,6 +100,13 @@ static struct change keep_change(struct intake *intake,
 
     change.previous_address = address;
     change.provider = plan_intern(intake->plan, change.provider);
+    change.module = change.action != ACTION_NONE
+                        ? plan_intern(intake->plan, change.module)
+                        : NULL;
+    if (intake->before.abandons && change.action == ACTION_DELETE)
+        change.action = ACTION_FORGET;
+    change.keeps_old |=
+        intake->before.abandons && change.action == ACTION_REPLACE;
     return change;
 }
 
@@ -71,17 +119,21 @@ static bool is_same_pool(const struct group_state *a,
 }
 
 /* A group's own action, where its resource is a whole cluster. */
-static void narrow_action(struct node_group *group)
+static void narrow_action(struct node_group *group, bool pools_unknown)
 {
     struct change *change = &group->change;
 
-    if (change->action == ACTION_REPLACE && !group->after.exists) {
+    if (change->action == ACTION_REPLACE && !group->after.exists &&
+        group->type->role == ROLE_CLUSTER) {
         change->action = change->keeps_old ? ACTION_FORGET : ACTION_DELETE;
         change->keeps_old = false;
     } else if (change->action == ACTION_UPDATE && !group->after.exists) {
         group->after = group->before;
+        for (int slot = 0; pools_unknown && slot < SLOT_COUNT; slot++)
+            group->after.sizes.of[slot] = size_unknown();
     }
     if (change->action == ACTION_UPDATE && group->type->role == ROLE_CLUSTER &&
+        group->roll.cause.attribute == NULL &&
         is_same_pool(&group->before, &group->after))
         change->action = ACTION_NONE;
     if (!group->before.exists &&
@@ -116,9 +168,8 @@ static void add_group(struct intake *intake, const struct entry *entry,
         list_add(&intake->held_groups, group);
         return;
     }
-    if (entry->change.action == ACTION_UPDATE)
-        group->rolled_by = roll_cause(entry);
-    narrow_action(group);
+    group->roll = roll_of(intake, entry, before, after);
+    narrow_action(group, intake->after.pools_unknown);
     if (plan->keeps_arns)
         group->arn = plan_copy(plan, field_text(entry->before, "arn"));
     if (address->value == NULL || !group->change.deposed)
@@ -161,9 +212,12 @@ static void add_groups(struct intake *intake, const struct entry *entry)
     const struct reading *before = &intake->before;
     const struct reading *after = &intake->after;
 
-    if (before->count + after->count == 0)
+    if (before->count + after->count == 0 ||
+        (entry->known->kind->is_unread &&
+         (entry->change.action == ACTION_NONE ||
+          entry->change.action == ACTION_FORGET)))
         return;
-    if (entry->known->type->layout->inline_block != NULL)
+    if (inline_block_of(entry->known->type) != NULL)
         add_inline_groups(intake, entry);
     else
         add_group(intake, entry, before->count > 0 ? before->states : NULL,
@@ -213,6 +267,9 @@ static void add_attachment(struct intake *intake, const struct entry *entry)
         .before = intake->before.attachment,
         .after = intake->after.attachment,
     };
+    if (entry->change.action == ACTION_UPDATE)
+        difference_in(plan, entry->last_sent, entry->after,
+                      entry->known->type->watched_paths, &added->changed);
     list_add(entry->change.omitted ? &intake->held_attachments
                                    : &plan->attachments,
              added);

@@ -103,9 +103,15 @@ void intake_add_fields(struct arena *arena, struct shape *shape,
             const struct layout *layout = type->layout;
 
             add_paths(arena, shape, type->fields, SIZE_MAX, add_path);
+            add_paths(arena, shape, type->watched_paths, SIZE_MAX, add_path);
             if (layout == NULL)
                 continue;
-            add_paths(arena, shape, layout->roll_paths, SIZE_MAX, add_path);
+
+            struct shape *block = layout->block != NULL
+                                      ? add_path(arena, shape, layout->block)
+                                      : shape;
+            add_paths(arena, block, layout->roll_paths, SIZE_MAX, add_path);
+            add_paths(arena, block, layout->upgrade_paths, SIZE_MAX, add_path);
             add_paths(arena, shape, layout->size_paths, SLOT_COUNT, add_path);
             add_paths(arena, shape, layout->other_size_paths, SLOT_COUNT,
                       add_path);

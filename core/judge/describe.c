@@ -2,29 +2,57 @@
 #include "core/judge/judgement.h"
 #include "core/rules/advice.h"
 
+/* One block covers this many findings, so that no fix grows without end. */
+#define BLOCK_ENTRIES 100
+
+static void add_block(const struct judgement *judgement, struct advice *advice)
+{
+    const struct finding *each = advice->finding;
+    const struct finding *end = judgement->findings + judgement->finding_count;
+    struct allowance allowances[BLOCK_ENTRIES];
+    size_t count = 0;
+
+    for (; each < end && count < BLOCK_ENTRIES; each++) {
+        if (each->allowance > 0)
+            allowances[count++] =
+                (struct allowance){ each->rule->id, each->address };
+    }
+    say(&advice->fix,
+        "\nIf %s meant, say so in the same change, with your reason in place "
+        "of " PLACEHOLDER_REASON ":",
+        count > 1 ? "the losses are" : "the loss is");
+    judgement->plan->tool->acknowledge(&advice->fix, allowances, count,
+                                       judgement->plan->last_block_number + 1 +
+                                           (advice->finding->allowance - 1) /
+                                               BLOCK_ENTRIES);
+}
+
 static void advise_acknowledging(const struct judgement *judgement,
                                  struct advice *advice)
 {
     const struct finding *finding = advice->finding;
-    const struct tool *tool = judgement->plan->tool;
     struct buffer *fix = &advice->fix;
-    size_t number = judgement->plan->acknowledgements.count +
-                    (size_t)(finding - judgement->findings) + 1;
 
-    if (tool->acknowledge == NULL ||
+    if (judgement->plan->tool->acknowledge == NULL ||
         !judgement->settings->values[SETTING_ACKNOWLEDGEMENTS]) {
         say(fix, "\nIf the loss is meant, waive %s for it in the policy.",
             finding->rule->id);
         return;
     }
+    if (finding->lacks_reason) {
+        say(fix, "\nIts acknowledgement does not count while the reason "
+                 "is " PLACEHOLDER_REASON
+                 ". If the loss is meant, write the real reason there.");
+        return;
+    }
     if (finding->acknowledged_earlier)
-        say(fix, "\nAn earlier change acknowledged this, which no longer "
-                 "counts. If the loss is meant, give that entry a new reason:");
+        say(fix,
+            "\nAn earlier change acknowledged this, which no longer counts.");
+    if ((finding->allowance - 1) % BLOCK_ENTRIES == 0)
+        add_block(judgement, advice);
     else
-        say(fix, "\nIf the loss is meant, say so in the same change:");
-    tool->acknowledge(
-        fix, &(struct allowance){ finding->rule->id, finding->address },
-        finding->acknowledged_earlier ? 1 : number);
+        say(fix, "\nIf the loss is meant, the block under an earlier finding "
+                 "acknowledges this one too.");
 }
 
 void judgement_describe(const struct judgement *judgement,

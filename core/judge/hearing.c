@@ -8,15 +8,23 @@ struct hearing {
     struct inquiry inquiry;
     /* By index: the rules that a finding already stands for. */
     rule_set *groups, *clusters;
-    rule_set not_rejections;
+    rule_set mended_with_group, not_rejections;
+    /* By group: a waived finding, by index plus one, that covers others. */
+    size_t *excuses;
+    rule_set excusing;
 };
+
+static rule_set bit_of(const struct rule *rule)
+{
+    return (rule_set)1 << rule_index(rule);
+}
 
 static rule_set set_of(const char *const *ids)
 {
     rule_set set = 0;
 
     for (; ids != NULL && *ids != NULL; ids++)
-        set |= (rule_set)1 << rule_index(rule_find(*ids));
+        set |= bit_of(rule_find(*ids));
     return set;
 }
 
@@ -31,7 +39,7 @@ static void run_checks(struct hearing *hearing)
     for (size_t i = 0; rule->check_cluster && i < plan->clusters.count; i++) {
         const struct cluster *cluster = plan->clusters.items[i];
 
-        if (cluster->members != NULL && !(hearing->clusters[i] & inquiry->self))
+        if (!(hearing->clusters[i] & inquiry->self))
             rule->check_cluster(inquiry, cluster);
     }
     for (size_t i = 0; rule->check_group && i < plan_listed_count(plan); i++) {
@@ -43,44 +51,132 @@ static void run_checks(struct hearing *hearing)
     }
 }
 
+static struct finding *finding_at(const struct hearing *hearing, size_t index)
+{
+    return (struct finding *)hearing->inquiry.findings.bytes + index;
+}
+
+static size_t finding_count(const struct hearing *hearing)
+{
+    return hearing->inquiry.findings.len / sizeof(struct finding);
+}
+
+/* The rules that the running one lists as those it stands for. */
+static rule_set listed_by(const struct inquiry *inquiry)
+{
+    const int32_t *severities = inquiry->settings->severities;
+    rule_set set = set_of(inquiry->rule->stands_for);
+
+    for (size_t i = 0; inquiry->rule->yields_to_stricter && i < rule_count;
+         i++) {
+        if (severities[i] > severities[rule_index(inquiry->rule)])
+            set &= ~((rule_set)1 << i);
+    }
+    return set;
+}
+
 /* A waived or lowered loss is still told. A rejection like that is doubted. */
 static rule_set standing_of(const struct hearing *hearing,
                             const struct finding *finding, rule_set listed)
 {
     if (!finding->rule->is_rejection)
         return listed;
-    return finding->severity == SEVERITY_ERROR && !finding->waived_because
-               ? hearing->not_rejections
-               : 0;
+    if (finding->severity != SEVERITY_ERROR || finding->waived_because != NULL)
+        return 0;
+    return finding->group != NULL ? hearing->mended_with_group
+                                  : hearing->not_rejections;
 }
 
-/* Settles the findings of the rule that has just run, from the `first` on. */
-static void settle(struct hearing *hearing, size_t first,
-                   enum severity severity)
+static void speak_for(struct hearing *hearing, size_t index,
+                      const struct node_group *group, rule_set listed)
 {
-    struct inquiry *inquiry = &hearing->inquiry;
-    struct finding *findings = (struct finding *)inquiry->findings.bytes;
-    const struct mention *mentions = (struct mention *)inquiry->mentions.bytes;
-    size_t count = inquiry->findings.len / sizeof *findings;
-    rule_set listed = count > first ? set_of(inquiry->rule->stands_for) : 0;
+    const struct finding *finding = finding_at(hearing, index);
 
-    for (size_t i = first; i < count; i++) {
-        struct finding *finding = &findings[i];
+    hearing->groups[group->index] |= standing_of(hearing, finding, listed);
+    if (finding->waived_because != NULL &&
+        (hearing->inquiry.self & hearing->excusing))
+        hearing->excuses[group->index] = index + 1;
+}
+
+/* Covered, if the rule finds nothing once the waived losses are left out. */
+static void inherit_waiver(struct hearing *hearing, struct finding *finding,
+                           rule_set *answered)
+{
+    struct inquiry trial = hearing->inquiry;
+    size_t excuse = 0;
+
+    for (const struct member *each = finding->cluster->members; each != NULL;
+         each = each->next) {
+        size_t index = each->group->index;
+
+        answered[index] =
+            hearing->excuses[index] > 0 ? trial.self : hearing->groups[index];
+        if (excuse == 0)
+            excuse = hearing->excuses[index];
+    }
+    if (excuse == 0)
+        return;
+    trial.answered = answered;
+    trial.findings = trial.mentions = (struct buffer){ 0 };
+    finding->rule->check_cluster(&trial, finding->cluster);
+    if (trial.findings.len == 0)
+        finding->waived_because =
+            finding_at(hearing, excuse - 1)->waived_because;
+    buffer_free(&trial.findings);
+    buffer_free(&trial.mentions);
+}
+
+static void waive(struct hearing *hearing, size_t first, enum severity severity)
+{
+    const struct inquiry *inquiry = &hearing->inquiry;
+    rule_set *answered =
+        inquiry->rule->waived_with != NULL
+            ? xcalloc(inquiry->plan->groups.count + 1, sizeof *answered)
+            : NULL;
+
+    for (size_t i = first; i < finding_count(hearing); i++) {
+        struct finding *finding = finding_at(hearing, i);
 
         finding->severity = severity;
         waivers_apply(hearing->judgement, finding);
-
-        rule_set standing = standing_of(hearing, finding, listed);
-        if (finding->group != NULL)
-            hearing->groups[finding->group->index] |= standing;
-        if (finding->cluster != NULL &&
-            (finding->group == NULL || finding->rule->is_rejection))
-            hearing->clusters[finding->cluster->index] |= standing;
+        if (answered != NULL && finding->waived_because == NULL)
+            inherit_waiver(hearing, finding, answered);
     }
-    for (size_t i = 0; i < inquiry->mentions.len / sizeof *mentions; i++)
-        hearing->groups[mentions[i].group->index] |=
-            standing_of(hearing, &findings[mentions[i].finding], listed);
-    buffer_truncate(&inquiry->mentions, 0);
+    free(answered);
+}
+
+/* Lets the findings of the rule that has just run stand for later rules. */
+static void let_stand(struct hearing *hearing, size_t first)
+{
+    struct buffer *kept = &hearing->inquiry.mentions;
+    const struct mention *mentions = (struct mention *)kept->bytes;
+    rule_set listed = listed_by(&hearing->inquiry);
+
+    for (size_t i = first; i < finding_count(hearing); i++) {
+        const struct finding *finding = finding_at(hearing, i);
+
+        if (finding->group != NULL)
+            speak_for(hearing, i, finding->group, listed);
+        else if (finding->cluster != NULL)
+            hearing->clusters[finding->cluster->index] |=
+                standing_of(hearing, finding, listed);
+    }
+    for (size_t i = 0; i < kept->len / sizeof *mentions; i++)
+        speak_for(hearing, mentions[i].finding, mentions[i].group, listed);
+    buffer_truncate(kept, 0);
+}
+
+static void classify_rules(struct hearing *hearing)
+{
+    for (size_t i = 0; i < rule_count; i++) {
+        const struct rule *rule = all_rules[i];
+
+        hearing->excusing |= set_of(rule->waived_with);
+        if (!rule->is_rejection)
+            hearing->not_rejections |= (rule_set)1 << i;
+        if (!rule->is_rejection && !rule->outlasts_rejections)
+            hearing->mended_with_group |= (rule_set)1 << i;
+    }
 }
 
 void hear_rules(struct judgement *judgement)
@@ -91,28 +187,32 @@ void hear_rules(struct judgement *judgement)
         .inquiry = { plan, judgement->settings, judgement->now,
                      .arena = &judgement->arena },
         .groups = xcalloc(plan->groups.count + 1, sizeof(rule_set)),
+        .excuses = xcalloc(plan->groups.count + 1, sizeof(size_t)),
         .clusters = xcalloc(plan->clusters.count + 1, sizeof(rule_set)),
     };
     struct inquiry *inquiry = &hearing.inquiry;
 
     inquiry->answered = hearing.groups;
-    for (size_t i = 0; i < rule_count; i++)
-        hearing.not_rejections |= (rule_set)!all_rules[i]->is_rejection << i;
+    classify_rules(&hearing);
     for (size_t i = 0; i < rule_count; i++) {
         enum severity severity =
             (enum severity)inquiry->settings->severities[i];
-        size_t first = inquiry->findings.len / sizeof(struct finding);
+        size_t first = finding_count(&hearing);
 
         if (severity == SEVERITY_OFF)
             continue;
         inquiry->rule = all_rules[i];
         inquiry->self = (rule_set)1 << i;
         run_checks(&hearing);
-        settle(&hearing, first, severity);
+        if (finding_count(&hearing) == first)
+            continue;
+        waive(&hearing, first, severity);
+        let_stand(&hearing, first);
     }
     judgement->findings = (struct finding *)inquiry->findings.bytes;
-    judgement->finding_count = inquiry->findings.len / sizeof(struct finding);
+    judgement->finding_count = finding_count(&hearing);
     buffer_free(&inquiry->mentions);
     free(hearing.groups);
     free(hearing.clusters);
+    free(hearing.excuses);
 }

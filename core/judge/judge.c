@@ -41,6 +41,19 @@ static void rank_findings(struct judgement *judgement)
     judgement->summary.notes = counts[RANK_NOTE];
 }
 
+static void number_allowances(struct judgement *judgement)
+{
+    uint32_t count = 0;
+
+    for (size_t i = 0; i < judgement->finding_count; i++) {
+        struct finding *finding = &judgement->findings[i];
+
+        if (finding->rule->can_acknowledge && finding->waived_because == NULL &&
+            !finding->lacks_reason)
+            finding->allowance = ++count;
+    }
+}
+
 static void give_verdict(struct judgement *judgement)
 {
     struct summary *summary = &judgement->summary;
@@ -68,6 +81,7 @@ void judge_plan(struct judgement *judgement, const struct plan *plan,
     judgement->breaks_policy = breaks_policy;
     hear_rules(judgement);
     rank_findings(judgement);
+    number_allowances(judgement);
     give_verdict(judgement);
 }
 

@@ -39,7 +39,9 @@ static void apply_acknowledgements(const struct judgement *judgement,
         if (!text_equal(entry->rule, finding->rule->id) ||
             !pattern_matches(entry->address, finding->address))
             continue;
-        if (entry->is_new)
+        if (entry->is_placeholder)
+            finding->lacks_reason = true;
+        else if (entry->is_new)
             finding->waived_because = entry->reason;
         else
             finding->acknowledged_earlier = true;

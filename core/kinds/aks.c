@@ -24,10 +24,24 @@ static const char *const default_pool_size_paths[] = {
 };
 
 static const char *const pool_fields[] = {
-    "name",    "kubernetes_cluster_id", "mode",
-    "vm_size", "auto_scaling_enabled",  "enable_auto_scaling",
-    NULL,
+    "name",          "kubernetes_cluster_id", "mode",
+    "vm_size",       "auto_scaling_enabled",  "enable_auto_scaling",
+    "node_labels.*", "node_taints",           NULL,
 };
+
+/* For these the provider makes a temporary pool, and the real one again. */
+#define REBUILD_PATHS                                                          \
+    "vm_size", "zones", "max_pods", "os_disk_size_gb", "os_disk_type",         \
+        "vnet_subnet_id", "pod_subnet_id", "kubelet_config.*",                 \
+        "kubelet_disk_type", "linux_os_config.*.*", "fips_enabled",            \
+        "host_encryption_enabled", "node_public_ip_enabled", "snapshot_id",    \
+        "ultra_ssd_enabled"
+
+static const char *const pool_roll_paths[] = { REBUILD_PATHS, NULL };
+static const char *const default_pool_roll_paths[] = {
+    REBUILD_PATHS, "name", "only_critical_addons_enabled", "os_sku", NULL,
+};
+static const char *const upgrade_paths[] = { "orchestrator_version", NULL };
 
 static const char *const cluster_fields[] = {
     "id",
@@ -54,8 +68,7 @@ static const struct refusal count_outside_bounds = {
 };
 static const struct refusal count_changed = {
     "the default pool's node_count cannot change while autoscaling is on",
-    "Remove node_count, or leave it to the autoscaler:\n"
-    "  lifecycle { ignore_changes = [default_node_pool[0].node_count] }",
+    "Remove node_count, which leaves the size to the autoscaler.",
 };
 static const struct refusal empty_system_pool = {
     "a System pool cannot have 0 nodes",
@@ -70,7 +83,9 @@ static void read_sizes(struct reading *reading, struct field pool,
     struct sizes *sizes = &state->sizes;
 
     state->name = reading_name(reading, pool, "name", state);
-    state->instance_type = reading_text(reading, pool, "vm_size");
+    state->machine_type = reading_text(reading, pool, "vm_size");
+    state->placement = field_digest(field_get(pool, "node_labels")) +
+                       field_digest(field_get(pool, "node_taints"));
     *sizes = reading_sizes(reading, pool, pool_size_paths);
     for (size_t i = 0; i < ARRAY_LEN(switches); i++) {
         state->autoscaled |= field_is_true(pool, switches[i]);
@@ -119,7 +134,7 @@ static void read_cluster(struct reading *reading, struct field resource)
     if (value_first(pool.value) == NULL && !field_is_unknown(pool))
         return;
 
-    struct group_state *state = reading_add_pool(reading);
+    struct group_state *state = reading_add_pool(reading, pool);
     state->traits = DEFAULT_POOL | SYSTEM_POOL;
     read_sizes(reading, pool, state);
 }
@@ -218,24 +233,22 @@ static void resize(struct command *command, const struct group_state *group,
     command_add_size(command, " --max-count ", sizes->max);
 }
 
-/* As in Standard_D4s_v5. */
-static bool weigh(const char *instance_type, struct buffer *family,
-                  double *weight)
-{
-    return weigh_by_cores(instance_type, strpbrk(instance_type, "0123456789"),
-                          family, weight);
-}
-
 static const struct layout pool_layout = {
     .size_paths = pool_size_paths,
     .ignore_desired = "node_count",
     .name = "name",
+    .longest_name = 12,
+    .roll_paths = pool_roll_paths,
+    .upgrade_paths = upgrade_paths,
 };
 
+/* No source confirms that its name is refused to others, so it claims none. */
 static const struct layout default_pool_layout = {
     .size_paths = default_pool_size_paths,
     .ignore_desired = "default_node_pool[0].node_count",
-    .name = "name",
+    .roll_paths = default_pool_roll_paths,
+    .upgrade_paths = upgrade_paths,
+    .block = "default_node_pool",
 };
 
 static const struct resource_type types[] = {
@@ -260,14 +273,20 @@ const struct kind kind_aks = {
     .service = "AKS",
     .types = types,
     .type_count = ARRAY_LEN(types),
+    .cloud = CLOUD_AZURE,
+    .has_sizes = has_any_size,
     .predict = predict,
     .resize = resize,
-    .weigh = weigh,
+
     .when_min_passes_size = "AKS grows the pool to the minimum.",
     .when_max_passes_size = "AKS removes no nodes for that: the pool stays "
                             "above it until the autoscaler finds some idle.",
     .when_shrinking = "AKS cordons and drains the nodes that it removes.",
     .when_resized = "Succeeded",
+    .account_word = "subscription",
+    .dies_with_cluster = true,
     .accepts_any_bounds = true,
+    .grows_to_minimum = true,
+    .name_scope = NAMES_IN_CLUSTER,
     .computes_desired = true,
 };

@@ -7,6 +7,9 @@
 
 #define OVERRIDES "mixed_instances_policy.launch_template.override"
 
+#define MIXED_TEMPLATE                                                         \
+    "mixed_instances_policy.launch_template.launch_template_specification"
+
 static const char *const size_paths[] = {
     "min_size",
     "desired_capacity",
@@ -28,6 +31,23 @@ static const char *const group_fields[] = {
     (OVERRIDES ".instance_type"),
     (OVERRIDES "s.weighted_capacity"),
     (OVERRIDES "s.instance_type"),
+    (MIXED_TEMPLATE ".launch_template_id"),
+    (MIXED_TEMPLATE ".launch_template_name"),
+    (MIXED_TEMPLATE ".version"),
+    "mixed_instances_policy.instances_distribution.*",
+    "launch_template.id",
+    "launch_template.name",
+    "launch_template.version",
+    "instance_refresh.triggers",
+    "vpc_zone_identifier",
+    NULL,
+};
+
+/* With an instance refresh. "$Latest" never changes, so it starts none. */
+static const char *const roll_paths[] = {
+    "launch_template",
+    "mixed_instances_policy",
+    "launch_configuration",
     NULL,
 };
 
@@ -36,6 +56,9 @@ static const char *const tag_fields[] = {
     "tag.key",
     NULL,
 };
+
+/* These tell the autoscaler the labels and taints of the nodes. */
+#define NODE_TEMPLATE_TAGS "k8s.io/cluster-autoscaler/node-template/"
 
 enum cluster_naming {
     NAMES_NONE,
@@ -53,7 +76,7 @@ static const struct kubernetes_tag {
     { "KubernetesCluster", NAMES_IN_VALUE },
     { "k8s.io/cluster-autoscaler/enabled", NAMES_NONE },
     { "k8s.io/cluster-autoscaler/disabled", NAMES_NONE },
-    { "k8s.io/cluster-autoscaler/node-template/", NAMES_NONE },
+    { NODE_TEMPLATE_TAGS, NAMES_NONE },
     { "k8s.io/cluster-autoscaler/", NAMES_IN_KEY },
     { "k8s.io/role/", NAMES_NONE },
     { "eks:nodegroup-name", NAMES_NONE },
@@ -79,6 +102,8 @@ static void read_tags(struct reading *reading, struct field tags,
         const char *key = field_text(tag, "key");
         const struct kubernetes_tag *known = find_kubernetes_tag(key);
 
+        if (text_starts_with(key, NODE_TEMPLATE_TAGS))
+            state->placement += field_digest(tag);
         if (known == NULL)
             continue;
         state->untagged = false;
@@ -98,15 +123,18 @@ static void read_capacity(struct reading *reading, struct field resource,
                           struct group_state *state)
 {
     const char *type = field_text(resource, "desired_capacity_type");
-    const struct value *first =
-        value_first(value_get(resource.value, OVERRIDES));
+    struct field overrides = field_get(resource, OVERRIDES);
 
-    if (first == NULL)
-        first = value_first(value_get(resource.value, OVERRIDES "s"));
-    if (first != NULL && first->next == NULL)
-        state->instance_type = plan_intern(
-            reading->plan, value_text(value_get(first, "instance_type")));
-    for (const struct value *each = first; each != NULL; each = each->next) {
+    if (overrides.value == NULL)
+        overrides = field_get(resource, OVERRIDES "s");
+    state->machine_type = reading_list(reading, overrides, "instance_type");
+    state->overrides_template = value_first(overrides.value) != NULL;
+    reading_link(reading, field_get(resource, "launch_template"), "id", "name",
+                 state);
+    reading_link(reading, field_get(resource, MIXED_TEMPLATE),
+                 "launch_template_id", "launch_template_name", state);
+    for (const struct value *each = value_first(overrides.value); each != NULL;
+         each = each->next) {
         const char *weight = value_text(value_get(each, "weighted_capacity"));
 
         if (weight != NULL && weight[0] != '\0' && strcmp(weight, "1") != 0)
@@ -138,6 +166,12 @@ static void read_tag(struct reading *reading, struct field resource)
     if (is_autoscaler_tag(field_text(resource, "tag.key")))
         reading_add_attachment(reading, "aws")->scaling_group =
             reading_text(reading, resource, "autoscaling_group_name");
+}
+
+static bool has_sizes(const struct group_state *group)
+{
+    return group->sizes.min.state != SIZE_ABSENT &&
+           group->sizes.max.state != SIZE_ABSENT;
 }
 
 static void predict_create(const struct sizes *planned,
@@ -207,6 +241,10 @@ static const struct layout layout = {
     .ignore_desired = "desired_capacity",
     .name = "name",
     .name_prefix = "name_prefix",
+    .longest_name = 229,
+    .roll_paths = roll_paths,
+    .roll_switch = "instance_refresh",
+    .roll_triggers = "instance_refresh.triggers",
 };
 
 static const struct resource_type types[] = {
@@ -233,16 +271,21 @@ const struct kind kind_asg = {
     .service = "Auto Scaling",
     .types = types,
     .type_count = ARRAY_LEN(types),
+    .cloud = CLOUD_AWS,
+    .has_sizes = has_sizes,
     .predict = predict,
     .resize = resize,
-    .weigh = weigh_ec2_type,
+
     .when_min_passes_size = "Auto Scaling grows the group to the minimum.",
     .when_max_passes_size = "Auto Scaling terminates the instances above it.",
     .when_shrinking = "Auto Scaling terminates instances without regard to "
                       "pods or PodDisruptionBudgets, so drain them first.",
     .when_resized = "in service",
+    .account_word = "AWS account",
     .live_service = LIVE_AUTO_SCALING,
     .live_permission = "autoscaling:DescribeAutoScalingGroups",
     .accepts_any_bounds = true,
+    .grows_to_minimum = true,
+    .name_scope = NAMES_IN_REGION,
     .computes_desired = true,
 };

@@ -10,12 +10,9 @@ static const char *const size_paths[] = {
     "scaling_config.max_size",
 };
 
-static const char *const roll_paths[] = {
-    "version",
-    "release_version",
-    "launch_template.version",
-    NULL,
-};
+static const char *const roll_paths[] = { "launch_template.version", NULL };
+static const char *const upgrade_paths[] = { "version", "release_version",
+                                             NULL };
 
 static const char *const group_fields[] = {
     "arn",
@@ -24,6 +21,11 @@ static const char *const group_fields[] = {
     "node_group_name",
     "node_role_arn",
     "instance_types",
+    "launch_template.id",
+    "launch_template.name",
+    "labels.*",
+    "taint.*",
+    "taints.*",
     "tags.*",
     "tags_all.*",
     "update_config.max_unavailable",
@@ -32,7 +34,24 @@ static const char *const group_fields[] = {
 };
 
 static const char *const cluster_fields[] = {
-    "arn", "region", "name", "role_arn", NULL,
+    "arn",
+    "region",
+    "name",
+    "role_arn",
+    "compute_config.enabled",
+    "compute_config.node_pools",
+    NULL,
+};
+
+static const char *const fargate_fields[] = {
+    "arn", "region", "cluster_name", "pod_execution_role_arn", NULL,
+};
+
+static const struct refusal holds_cluster = {
+    "EKS does not delete a cluster that still has managed node groups",
+    "Undo the change that deletes or replaces the cluster. If that is meant, "
+    "build the new cluster beside this one and move the workloads first. Then "
+    "remove the old cluster together with its groups.",
 };
 
 static bool has_autoscaler_tag(struct field resource, const char *path)
@@ -47,8 +66,6 @@ static bool has_autoscaler_tag(struct field resource, const char *path)
 static void read_group(struct reading *reading, struct field resource)
 {
     struct group_state *state = reading_add(reading, "aws");
-    const struct value *type =
-        value_first(value_get(resource.value, "instance_types"));
 
     reading_aws_place(reading, resource, "node_role_arn", &state->place);
     state->place.cluster =
@@ -59,10 +76,33 @@ static void read_group(struct reading *reading, struct field resource)
     state->sizes = reading_sizes(reading, resource, size_paths);
     state->max_unavailable =
         reading_size(reading, resource, "update_config.max_unavailable");
-    if (type != NULL && type->next == NULL)
-        state->instance_type = plan_intern(reading->plan, value_text(type));
+    state->machine_type =
+        reading_list(reading, field_get(resource, "instance_types"), NULL);
+    reading_link(reading, field_get(resource, "launch_template"), "id", "name",
+                 state);
+    state->placement = field_digest(field_get(resource, "labels")) +
+                       field_digest(field_get(resource, "taint")) +
+                       field_digest(field_get(resource, "taints"));
     state->autoscaler_tags = has_autoscaler_tag(resource, "tags") ||
                              has_autoscaler_tag(resource, "tags_all");
+}
+
+static void read_auto_mode(struct reading *reading, struct field compute,
+                           struct cluster_state *cluster)
+{
+    struct field pools = field_get(compute, "node_pools");
+    struct field pool = field_first(pools);
+
+    cluster->manages_nodes = field_is_true(compute, "enabled");
+    cluster->compute_unknown =
+        field_is_unknown(field_get(compute, "enabled")) ||
+        (cluster->manages_nodes && field_is_unknown(pools));
+    for (size_t i = 0; i < MAX_BUILT_IN_POOLS && pool.value != NULL;
+         i++, pool = field_next(pool)) {
+        cluster->built_in_pools[i] =
+            plan_intern(reading->plan, value_text(pool.value));
+        cluster->compute_unknown |= field_is_unknown(pool);
+    }
 }
 
 static void read_cluster(struct reading *reading, struct field resource)
@@ -71,6 +111,23 @@ static void read_cluster(struct reading *reading, struct field resource)
 
     reading_aws_place(reading, resource, "role_arn", &cluster->place);
     cluster->place.cluster = reading_text(reading, resource, "name");
+    cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
+    read_auto_mode(reading, field_get(resource, "compute_config"), cluster);
+}
+
+static void read_fargate(struct reading *reading, struct field resource)
+{
+    struct place *place = &reading_add_attachment(reading, "aws")->place;
+
+    reading_aws_place(reading, resource, "pod_execution_role_arn", place);
+    place->cluster = reading_text(reading, resource, "cluster_name");
+}
+
+static bool has_sizes(const struct group_state *group)
+{
+    return group->sizes.min.state != SIZE_ABSENT &&
+           group->sizes.desired.state != SIZE_ABSENT &&
+           group->sizes.max.state != SIZE_ABSENT;
 }
 
 static void predict(const struct request *request,
@@ -116,7 +173,9 @@ static const struct layout layout = {
     .ignore_desired = "scaling_config[0].desired_size",
     .name = "node_group_name",
     .name_prefix = "node_group_name_prefix",
+    .longest_name = 37,
     .roll_paths = roll_paths,
+    .upgrade_paths = upgrade_paths,
 };
 
 static const struct resource_type types[] = {
@@ -135,6 +194,14 @@ static const struct resource_type types[] = {
         .fields = cluster_fields,
         .read = read_cluster,
     },
+    {
+        .terraform = "aws_eks_fargate_profile",
+        .pulumi = "aws:eks/fargateProfile:FargateProfile",
+        .role = ROLE_ATTACHMENT,
+        .fields = fargate_fields,
+        .read = read_fargate,
+        .attachment = ATTACHMENT_SERVERLESS,
+    },
 };
 
 const struct kind kind_eks = {
@@ -142,14 +209,19 @@ const struct kind kind_eks = {
     .service = "EKS",
     .types = types,
     .type_count = ARRAY_LEN(types),
+    .cloud = CLOUD_AWS,
+    .has_sizes = has_sizes,
     .predict = predict,
     .resize = resize,
-    .weigh = weigh_ec2_type,
+
     .when_shrinking = "EKS does not honour PodDisruptionBudgets when it "
                       "removes nodes, so drain them first.",
     .when_resized = "ACTIVE",
+    .account_word = "AWS account",
+    .holds_cluster = &holds_cluster,
     .live_service = LIVE_EKS,
     .live_permission = "eks:DescribeNodegroup",
-    .has_unique_names = true,
+    .resizes_after_roll = true,
+    .name_scope = NAMES_IN_CLUSTER,
     .has_node_quota = true,
 };

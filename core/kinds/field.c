@@ -56,3 +56,30 @@ struct field field_next(struct field element)
     return (struct field){ next(element.value), next(element.unknown),
                            next(element.sensitive) };
 }
+
+/* FNV-1a. */
+static uint64_t add_to_digest(uint64_t digest, const char *text)
+{
+    for (; text != NULL && *text != '\0'; text++)
+        digest = (digest ^ (unsigned char)*text) * 0x100000001b3U;
+    return (digest ^ 0xFF) * 0x100000001b3U;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the scanner limits the depth. */
+static uint64_t digest_of(const struct value *value)
+{
+    uint64_t sum = 0;
+
+    for (const struct value *each = value_first(value); each; each = each->next)
+        sum +=
+            value_is(each, VALUE_STRING)
+                ? add_to_digest(add_to_digest(0xcbf29ce484222325U, each->key),
+                                each->text)
+                : digest_of(each);
+    return sum;
+}
+
+uint64_t field_digest(struct field field)
+{
+    return digest_of(field.value);
+}

@@ -31,6 +31,16 @@ static inline bool field_is_sensitive(struct field field)
            value_is(field.value, VALUE_SECRET);
 }
 
+/* Whether a block is there, however little is known of it. */
+static inline bool field_has_block(struct field block)
+{
+    return value_is(block.value, VALUE_OBJECT) ||
+           value_first(block.value) != NULL;
+}
+
+/* Of all the text under it, in any order. 0 if there is none. */
+uint64_t field_digest(struct field field);
+
 /* NULL unless it is a known string. */
 static inline const char *field_text(struct field field, const char *path)
 {

@@ -5,11 +5,14 @@
 #include "base/text.h"
 #include "core/kinds/kind.h"
 
+#define DEFAULT_POOL "default-pool"
+
 enum trait {
     TOTAL_BOUNDS = 1 << 0,
     BOTH_MAXIMA = 1 << 1,
     BOTH_COUNTS = 1 << 2,
     COUNT_NOT_READ = 1 << 3,
+    INITIAL_COUNT = 1 << 4, /* A new pool's size comes from that setting. */
 };
 
 static const char *const size_paths[] = {
@@ -30,10 +33,21 @@ static const char *const pool_fields[] = {
     "project",
     "location",
     "node_locations",
-    "node_config.machine_type",
+    "node_config.labels.*",
+    "node_config.taint.*",
     "ignore_node_count_changes",
+    "deletion_policy",
     NULL,
 };
+
+static const char *const roll_paths[] = {
+    "node_config.machine_type",
+    "node_config.disk_size_gb",
+    "node_config.disk_type",
+    "node_config.image_type",
+    NULL,
+};
+static const char *const upgrade_paths[] = { "version", NULL };
 
 static const char *const cluster_fields[] = {
     "name",
@@ -43,6 +57,9 @@ static const char *const cluster_fields[] = {
     "enable_autopilot",
     "initial_node_count",
     "remove_default_node_pool",
+    "deletion_protection",
+    "deletion_policy",
+    "ignore_node_count_changes",
     "node_config.machine_type",
     "node_pool.name",
     "node_pool.node_count",
@@ -65,6 +82,31 @@ static const struct refusal both_maxima = {
     "max_node_count and total_max_node_count exclude each other",
     "Set either the per-zone bounds or the total_ ones, and remove the others.",
 };
+
+static const struct refusal protected_cluster = {
+    "the state has deletion_protection on for it",
+    "Undo the change that deletes or replaces the cluster. If that is meant, "
+    "move the workloads, and first apply this alone, since it is the state's "
+    "value that counts:\n  deletion_protection = false",
+};
+static const struct refusal prevented = {
+    "the state has deletion_policy PREVENT for it",
+    "Undo the change that deletes or replaces it. If that is meant, move the "
+    "workloads, and first apply this alone, since it is the state's value that "
+    "counts:\n  deletion_policy = \"DELETE\"",
+};
+
+static const struct refusal *read_protection(struct reading *reading,
+                                             struct field resource)
+{
+    const char *policy = field_text(resource, "deletion_policy");
+
+    reading->abandons = text_equal(policy, "ABANDON");
+    if (text_equal(policy, "PREVENT"))
+        return &prevented;
+    return field_is_true(resource, "deletion_protection") ? &protected_cluster
+                                                          : NULL;
+}
 
 static uint16_t count_zones(struct field resource)
 {
@@ -100,8 +142,10 @@ static void read_sizes(struct reading *reading, struct field pool,
     struct size *count = &state->sizes.desired;
 
     state->name = reading_name(reading, pool, "name", state);
-    state->instance_type =
+    state->machine_type =
         reading_text(reading, pool, "node_config.machine_type");
+    state->placement = field_digest(field_get(pool, "node_config.labels")) +
+                       field_digest(field_get(pool, "node_config.taint"));
     state->zones = count_zones(pool);
     state->sizes = reading_sizes(reading, pool, size_paths);
     state->autoscaled = value_first(value_get(pool.value, "autoscaling"));
@@ -117,6 +161,8 @@ static void read_sizes(struct reading *reading, struct field pool,
     if (other.desired.nodes > 0 ||
         (!size_is_known(*count) && other.desired.state != SIZE_ABSENT))
         *count = other.desired;
+    if (other.desired.nodes > 0)
+        state->traits |= INITIAL_COUNT;
 }
 
 static void read_pool(struct reading *reading, struct field resource)
@@ -134,16 +180,18 @@ static void read_pool(struct reading *reading, struct field resource)
         place->account = reading_text(reading, resource, "project");
         place->region = reading_text(reading, resource, "location");
     }
+    state->protection = read_protection(reading, resource);
     read_sizes(reading, resource, state);
 }
 
 /* A new cluster that lists no pools gets this one. */
 static void read_default_pool(struct reading *reading, struct field resource)
 {
-    struct group_state *state = reading_add_pool(reading);
+    struct group_state *state = reading_add_pool(reading, (struct field){ 0 });
 
-    state->name = plan_intern(reading->plan, "default-pool");
-    state->instance_type =
+    state->name = plan_intern(reading->plan, DEFAULT_POOL);
+    state->traits = INITIAL_COUNT;
+    state->machine_type =
         reading_text(reading, resource, "node_config.machine_type");
     state->sizes.desired =
         reading_size(reading, resource, "initial_node_count");
@@ -153,13 +201,17 @@ static void read_inline_pools(struct reading *reading, struct field resource)
 {
     struct field pool = field_first(field_get(resource, "node_pool"));
 
-    if (field_is_true(resource, "enable_autopilot"))
-        return;
+    reading->pools_unknown = field_is_unknown(field_get(resource, "node_pool"));
     if (pool.value == NULL && reading->creates &&
-        !field_is_true(resource, "remove_default_node_pool"))
+        reading->cluster.dropped_pool == NULL)
         read_default_pool(reading, resource);
-    for (; pool.value != NULL; pool = field_next(pool))
-        read_sizes(reading, pool, reading_add_pool(reading));
+    for (; pool.value != NULL; pool = field_next(pool)) {
+        struct group_state *state = reading_add_pool(reading, pool);
+
+        read_sizes(reading, pool, state);
+        if (field_is_true(resource, "ignore_node_count_changes"))
+            state->traits |= COUNT_NOT_READ;
+    }
 }
 
 static void read_cluster(struct reading *reading, struct field resource)
@@ -176,7 +228,13 @@ static void read_cluster(struct reading *reading, struct field resource)
     cluster->zones = count_zones(resource);
     if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
         cluster->zones++;
-    read_inline_pools(reading, resource);
+    cluster->protection = read_protection(reading, resource);
+    if (field_is_true(resource, "remove_default_node_pool"))
+        cluster->dropped_pool = plan_intern(reading->plan, DEFAULT_POOL);
+    /* Autopilot has nodes, but no pools that a plan could change. */
+    cluster->manages_nodes = field_is_true(resource, "enable_autopilot");
+    if (!cluster->manages_nodes)
+        read_inline_pools(reading, resource);
 }
 
 static void scale(struct size *size, uint16_t zones)
@@ -202,6 +260,10 @@ static void settle(struct node_group *group)
         before->zones = after->zones > 0 ? after->zones : usual;
     if (after->zones == 0)
         after->zones = before->zones;
+    /* The configuration does not show an inline pool's settings. */
+    group->code[SLOT_DESIRED].alternative |= after->traits & INITIAL_COUNT;
+    group->code[SLOT_MIN].alternative |= after->traits & TOTAL_BOUNDS;
+    group->code[SLOT_MAX].alternative |= after->traits & TOTAL_BOUNDS;
     /* initial_node_count does not claim to be the size of a running pool. */
     if (group->code[SLOT_DESIRED].alternative)
         group->code[SLOT_DESIRED].value = (struct size){ 0 };
@@ -217,6 +279,11 @@ static void settle(struct node_group *group)
         scale(&after->sizes.of[slot], zones_of(after, (enum slot)slot));
         scale(&group->code[slot].value, zones_of(after, (enum slot)slot));
     }
+}
+
+static bool has_sizes(const struct group_state *group)
+{
+    return has_any_size(group) || (group->traits & COUNT_NOT_READ);
 }
 
 static void predict(const struct request *request,
@@ -265,27 +332,25 @@ static void resize(struct command *command, const struct group_state *group,
     command_add_size(command, " --num-nodes ", per_zone);
 }
 
-/* As in n2-standard-4. A custom type ends in its memory instead. */
-static bool weigh(const char *instance_type, struct buffer *family,
-                  double *weight)
-{
-    const char *dash = strrchr(instance_type, '-');
-
-    return dash != NULL && strstr(instance_type, "custom") == NULL &&
-           weigh_by_cores(instance_type, dash + 1, family, weight);
-}
-
 static const struct layout pool_layout = {
     .size_paths = size_paths,
     .other_size_paths = other_size_paths,
     .ignore_desired = "node_count",
     .name = "name",
     .name_prefix = "name_prefix",
+    .longest_name = 14,
+    .roll_paths = roll_paths,
+    .upgrade_paths = upgrade_paths,
 };
 
 static const struct layout inline_layout = {
     .size_paths = size_paths,
+    .other_size_paths = other_size_paths,
     .name = "name",
+    .longest_name = 40,
+    .roll_paths = roll_paths,
+    .upgrade_paths = upgrade_paths,
+    .block = "node_pool",
     .inline_block = "node_pool",
 };
 
@@ -311,11 +376,13 @@ const struct kind kind_gke = {
     .service = "GKE",
     .types = types,
     .type_count = ARRAY_LEN(types),
+    .cloud = CLOUD_GOOGLE,
     .settle = settle,
+    .has_sizes = has_sizes,
     .predict = predict,
     .zones_of_setting = zones_of_setting,
     .resize = resize,
-    .weigh = weigh,
+
     .when_min_passes_size = "GKE does not grow the pool for that: it adds "
                             "nodes only when pods need them.",
     .when_max_passes_size = "GKE removes no nodes for that: the pool stays "
@@ -323,6 +390,9 @@ const struct kind kind_gke = {
     .when_shrinking = "GKE picks the nodes to remove at random, and drains "
                       "them.",
     .when_resized = "RUNNING",
+    .account_word = "project",
+    .dies_with_cluster = true,
     .accepts_any_bounds = true,
+    .name_scope = NAMES_IN_CLUSTER,
     .computes_desired = true,
 };

@@ -17,9 +17,18 @@ struct layout {
     const char *const *size_paths;
     const char *const *other_size_paths; /* Second names, if any. */
     const char *ignore_desired;          /* For ignore_changes. */
-    const char *name, *name_prefix;      /* The second is optional. */
-    const char *const *roll_paths; /* A change to one replaces every node. */
-    /* The block that lists its groups, if they may also stand alone. */
+    /* The attribute that must be unique, and the one that makes it so. */
+    const char *name, *name_prefix;
+    size_t longest_name; /* Of the prefix, if there is one. */
+
+    /* A change to one of these replaces every node. Each ends with a NULL. */
+    const char *const *roll_paths;
+    const char *const *upgrade_paths;
+    const char *roll_switch; /* If set: only where the group has this block. */
+    const char *roll_triggers; /* A list of further attributes that do. */
+
+    const char *block; /* Of a cluster: the one that those paths start in. */
+    /* The same, if it lists groups that may also stand alone. */
     const char *inline_block;
 };
 
@@ -31,14 +40,24 @@ enum role {
 };
 
 struct resource_type {
-    const char *terraform;
-    const char *pulumi; /* NULL if previews are not read. */
+    const char *terraform, *pulumi; /* NULL where that tool has none. */
     enum role role;
     const char *const *fields; /* All that `read` reads, up to a NULL. */
     void (*read)(struct reading *reading, struct field resource);
 
-    const struct layout *layout;     /* If it yields groups. */
-    enum attachment_type attachment; /* With ROLE_ATTACHMENT. */
+    const struct layout *layout; /* If it yields groups that have sizes. */
+
+    /* With ROLE_ATTACHMENT. The paths are those whose change is worth naming.
+     */
+    enum attachment_type attachment;
+    const char *const *watched_paths;
+};
+
+/* Where a group's name must be unique. */
+enum name_scope {
+    NAMES_ARE_FREE,
+    NAMES_IN_CLUSTER,
+    NAMES_IN_REGION, /* Of one account, whatever the cluster. */
 };
 
 struct kind {
@@ -47,8 +66,13 @@ struct kind {
     const struct resource_type *types;
     size_t type_count;
 
+    enum cloud cloud;
+
     /* Optional: finishes a group once its cluster is known. */
     void (*settle)(struct node_group *group);
+
+    /* For a kind with sizes. The first says whether they were all there. */
+    bool (*has_sizes)(const struct group_state *group);
     void (*predict)(const struct request *request,
                     struct prediction *prediction);
 
@@ -59,21 +83,25 @@ struct kind {
     void (*resize)(struct command *command, const struct group_state *group,
                    const struct sizes *sizes);
 
-    /* Splits an instance type into its family and its size within it. */
-    bool (*weigh)(const char *instance_type, struct buffer *family,
-                  double *weight);
-
     /* Sentences. The first two go with `accepts_any_bounds`. */
     const char *when_min_passes_size;
     const char *when_max_passes_size;
     const char *when_shrinking;
     const char *when_resized; /* The state to wait for. */
+    const char *account_word; /* "AWS account" */
+
+    /* If its groups keep their cluster from being deleted. */
+    const struct refusal *holds_cluster;
+    bool dies_with_cluster;
 
     enum live_service live_service;
     const char *live_permission;
     bool accepts_any_bounds; /* Also those that pass the size it has. */
-    bool has_unique_names;
+    bool grows_to_minimum;
+    bool resizes_after_roll;
+    enum name_scope name_scope;
     bool has_node_quota;
+    bool is_unread; /* Its types are node groups, and no more is known. */
     bool computes_desired; /* An unset desired size is planned as unknown. */
 };
 
@@ -89,6 +117,12 @@ struct known_type {
 /* NULL for a type that no kind reads. */
 const struct known_type *kind_of_terraform_type(const char *name);
 const struct known_type *kind_of_pulumi_type(const char *name, size_t len);
+
+/* NULL unless the type lists groups that may also stand alone. */
+static inline const char *inline_block_of(const struct resource_type *type)
+{
+    return type->layout != NULL ? type->layout->inline_block : NULL;
+}
 
 static inline const char *last_step(const char *path)
 {
@@ -107,12 +141,7 @@ static inline const char *size_field(const struct resource_type *type,
 /* For predictions: the faults of sending all three sizes to a strict API. */
 uint16_t faults_of_sizes(const struct sizes *sizes);
 
-/* For `weigh`. */
-bool weigh_ec2_type(const char *instance_type, struct buffer *family,
-                    double *weight);
-
-/* For `weigh`, where the number at `digits` counts the machine's cores. */
-bool weigh_by_cores(const char *instance_type, const char *digits,
-                    struct buffer *family, double *weight);
+/* For `has_sizes`, where any of them may be left out. */
+bool has_any_size(const struct group_state *group);
 
 #endif

@@ -7,6 +7,7 @@
 void reading_free(struct reading *reading)
 {
     free(reading->states);
+    free(reading->blocks);
 }
 
 struct group_state *reading_add(struct reading *reading, const char *cloud)
@@ -15,6 +16,8 @@ struct group_state *reading_add(struct reading *reading, const char *cloud)
         reading->capacity = reading->capacity * 2 + 1;
         reading->states = xrealloc(reading->states,
                                    reading->capacity * sizeof *reading->states);
+        reading->blocks = xrealloc(reading->blocks,
+                                   reading->capacity * sizeof *reading->blocks);
     }
 
     struct group_state *state = &reading->states[reading->count++];
@@ -25,10 +28,12 @@ struct group_state *reading_add(struct reading *reading, const char *cloud)
     return state;
 }
 
-struct group_state *reading_add_pool(struct reading *reading)
+struct group_state *reading_add_pool(struct reading *reading,
+                                     struct field block)
 {
     struct group_state *state = reading_add(reading, NULL);
 
+    reading->blocks[reading->count - 1] = block;
     state->place = reading->cluster.place;
     state->secret_names = reading->cluster.secret_name;
     return state;
@@ -90,6 +95,48 @@ const char *reading_name(struct reading *reading, struct field resource,
     if (field_is_sensitive(field))
         state->secret_names = true;
     return plan_intern(reading->plan, value_text(field.value));
+}
+
+const char *reading_list(struct reading *reading, struct field list,
+                         const char *path)
+{
+    struct buffer joined = { 0 };
+
+    for (struct field each = field_first(list); each.value != NULL;
+         each = field_next(each)) {
+        const char *text =
+            path != NULL ? field_text(each, path) : value_text(each.value);
+
+        if (text == NULL || *text == '\0') {
+            buffer_truncate(&joined, 0);
+            break;
+        }
+        if (joined.len > 0)
+            buffer_add_char(&joined, ',');
+        buffer_add(&joined, text);
+    }
+
+    const char *interned =
+        plan_intern_part(reading->plan, joined.bytes, joined.len);
+    buffer_free(&joined);
+    return interned;
+}
+
+void reading_link(struct reading *reading, struct field block,
+                  const char *id_path, const char *name_path,
+                  struct group_state *state)
+{
+    struct field version = field_get(block, "version");
+
+    if (!field_has_block(block))
+        return;
+    state->link = arena_zeroed(&reading->plan->arena, sizeof *state->link);
+    state->link->id = reading_text(reading, block, id_path);
+    state->link->name = reading_text(reading, block, name_path);
+    state->link->version =
+        plan_intern(reading->plan, value_text(version.value));
+    if (state->link->version == NULL && !field_is_unknown(version))
+        state->link->version = plan_intern(reading->plan, "$Default");
 }
 
 const char *reading_segment(struct reading *reading, const char *id,

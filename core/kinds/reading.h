@@ -11,9 +11,12 @@ struct reading {
     bool creates; /* This is the side that the apply makes from nothing. */
 
     struct group_state *states;
+    struct field *blocks; /* Beside each: the block of a cluster that has it. */
     size_t count, capacity;
     struct cluster_state cluster;
     struct attachment_state attachment;
+    bool pools_unknown;   /* A cluster's, until the apply. */
+    bool abandons;        /* A delete would leave it running. */
     const char *bad_size; /* The first path that held no whole number. */
 };
 
@@ -27,7 +30,8 @@ struct attachment_state *reading_add_attachment(struct reading *reading,
 struct group_state *reading_add(struct reading *reading, const char *cloud);
 
 /* Adds a group that is inside the cluster that has just been read. */
-struct group_state *reading_add_pool(struct reading *reading);
+struct group_state *reading_add_pool(struct reading *reading,
+                                     struct field block);
 
 struct size reading_size(struct reading *reading, struct field resource,
                          const char *path);
@@ -41,6 +45,15 @@ const char *reading_text(struct reading *reading, struct field resource,
 /* The same, noting in `state` whether the name is sensitive. */
 const char *reading_name(struct reading *reading, struct field resource,
                          const char *path, struct group_state *state);
+
+/* The strings of a list, or those at `path` in each element, with commas. */
+const char *reading_list(struct reading *reading, struct field list,
+                         const char *path);
+
+/* Reads a block that names a launch template, if the group has it. */
+void reading_link(struct reading *reading, struct field block,
+                  const char *id_path, const char *name_path,
+                  struct group_state *state);
 
 /* The segment that follows `label`, in any case, in a path such as /a/1/b/2. */
 const char *reading_segment(struct reading *reading, const char *id,

@@ -4,7 +4,8 @@
 #include "core/kinds/kind.h"
 
 /* Each row names a `const struct kind kind_NAME`. */
-#define KINDS(ROW) ROW(eks) ROW(asg) ROW(aks) ROW(gke)
+#define KINDS(ROW)                                                             \
+    ROW(eks) ROW(asg) ROW(ec2) ROW(aks) ROW(gke) ROW(karpenter) ROW(other)
 
 #define DECLARE(name) extern const struct kind kind_##name;
 #define LIST(name) &kind_##name,
@@ -25,10 +26,13 @@ static void list_types(void)
         size_t total = known_type_count + kind->type_count;
 
         known_types = xrealloc(known_types, total * sizeof *known_types);
-        for (size_t j = 0; j < kind->type_count; j++)
+        for (size_t j = 0; j < kind->type_count; j++) {
+            const char *name = kind->types[j].terraform;
+
             known_types[known_type_count++] =
                 (struct known_type){ kind, &kind->types[j],
-                                     strlen(kind->types[j].terraform) };
+                                     name != NULL ? strlen(name) : SIZE_MAX };
+        }
     }
 }
 
@@ -65,4 +69,10 @@ uint16_t faults_of_sizes(const struct sizes *sizes)
     if (size_above(sizes->min, sizes->desired))
         return FAULT_MIN_ABOVE_DESIRED;
     return size_above(sizes->desired, sizes->max) ? FAULT_MAX_BELOW_DESIRED : 0;
+}
+
+bool has_any_size(const struct group_state *group)
+{
+    return group->sizes.desired.state != SIZE_ABSENT ||
+           group->sizes.max.state != SIZE_ABSENT || group->machine_type != NULL;
 }

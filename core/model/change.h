@@ -17,6 +17,7 @@ enum action {
 struct change {
     const char *previous_address; /* The same, unless it has moved. */
     const char *provider;         /* Tells its configurations apart. */
+    const char *module; /* The instance that it is in, if it changes. */
     uint8_t action;
     bool creates_first : 1;
     bool keeps_old : 1; /* A replacement forgets it, and leaves it running. */
@@ -25,6 +26,12 @@ struct change {
     bool deferred : 1;
     bool omitted : 1;     /* The state holds it, and the plan leaves it out. */
     bool unexplained : 1; /* A delete that the plan gives no reason for. */
+};
+
+/* The first setting that an update changes, of those that matter. */
+struct cause {
+    const char *attribute; /* NULL if there is none. As Terraform names it. */
+    const char *part;      /* The path below it, such as a tag; may be NULL. */
 };
 
 static inline bool change_creates(const struct change *change)

@@ -4,12 +4,20 @@
 
 #include "core/model/group.h"
 
+#define MAX_BUILT_IN_POOLS 4
+
 /* A cluster's own resource on one side of the apply. */
 struct cluster_state {
     struct place place;
+    const struct refusal *protection; /* What a delete would meet. */
+    const char *dropped_pool;         /* A pool that it asks to be without. */
+    /* With `manages_nodes`: the pools that the cloud itself runs. */
+    const char *built_in_pools[MAX_BUILT_IN_POOLS];
     uint16_t zones; /* That its pools run in unless they say; 0 if not known. */
     bool exists : 1;
     bool secret_name : 1;
+    bool manages_nodes : 1;   /* As under EKS Auto Mode. */
+    bool compute_unknown : 1; /* That, or its pools, until the apply. */
 };
 
 struct cluster_resource {
@@ -26,18 +34,43 @@ struct member {
     bool before, after;
 };
 
+/* What can run a cluster's pods after the apply, beside its groups. */
+enum other_compute {
+    OTHER_COMPUTE_NONE,
+    OTHER_COMPUTE_NEEDS_A_NODE, /* Its controller has to run on one. */
+    OTHER_COMPUTE_STANDS_ALONE,
+};
+
+/* Groups that give up their minimum, while others raise theirs. */
+struct handover {
+    const struct node_group *largest;
+    uint32_t count;
+    struct capacity capacity;
+    int64_t minimums; /* The sum of those that rise. */
+};
+
 struct cluster {
     struct place place; /* A group whose cluster has no name is alone in it. */
     const char *provider;
     struct cluster *namesake;
     struct member *members, *last_member;
-    const struct node_group *retiring; /* The largest to give up its floor. */
-    uint32_t index;                    /* In the plan's list. */
+    /* Its own resource on each side, or NULL. They are most often the same. */
+    const struct cluster_resource *before, *after;
+    const struct refusal *refusal;   /* Why its delete will be refused. */
+    const struct handover *handover; /* NULL if there is none. */
+    uint32_t index;                  /* In the plan's list. */
     uint16_t zones;
+    uint8_t other_compute;
     bool secret_name;
-    bool deleted, created; /* Its own resource; both if replaced. */
+    bool deleted, created; /* Both if it is replaced. */
     bool has_rejection;    /* Of one of its groups. */
 };
+
+/* Whether the cloud itself runs nodes for it now. */
+static inline bool cluster_has_built_in_nodes(const struct cluster *cluster)
+{
+    return cluster->before != NULL && cluster->before->before.manages_nodes;
+}
 
 /* NULL if its name is unknown or sensitive. */
 static inline const char *cluster_shown_name(const struct cluster *cluster)

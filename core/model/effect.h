@@ -3,6 +3,7 @@
 #define CORE_MODEL_EFFECT_H
 
 #include "core/model/capacity.h"
+#include "core/model/change.h"
 
 struct node_group;
 
@@ -23,6 +24,8 @@ enum fault {
     FAULT_MAX_UNAVAILABLE = 1 << 3,
     FAULT_NAME_TAKEN = 1 << 4,
     FAULT_SETTINGS = 1 << 5,
+    FAULT_DELETE_REFUSED = 1 << 6,
+    FAULT_NOT_REACHED = 1 << 7, /* The apply stops at its cluster. */
 };
 
 /* A kind's own words for a fault. */
@@ -33,7 +36,7 @@ struct refusal {
 
 struct rejection {
     enum fault fault;
-    const struct refusal *refusal;   /* With FAULT_SETTINGS. */
+    const struct refusal *refusal;   /* Where the kind has words for it. */
     const struct node_group *holder; /* With FAULT_NAME_TAKEN. */
 };
 
@@ -44,14 +47,34 @@ enum succession {
     SUCCESSOR_LATER,
 };
 
+/* Groups that are deleted while their like are created at other addresses. */
+struct lineage {
+    struct capacity going, coming;
+    const struct node_group *first_going, *first_coming;
+    uint32_t going_count, coming_count;
+};
+
+struct destruction {
+    enum succession succession;
+    const struct lineage *lineage;       /* NULL unless its like are created. */
+    const struct node_group *next_going; /* In that lineage. */
+};
+
+struct roll {
+    struct cause cause;
+    const char *where; /* The address that has the cause, if not the group. */
+    bool upgrades;     /* The cause is a new Kubernetes version or release. */
+};
+
 /* A group's effects are listed in the order in which they happen. */
 struct effect {
     struct effect *next;
     enum effect_type type;
     struct capacity before, after; /* Of the group, or of its replacement. */
     union {
-        enum succession succession; /* EFFECT_DESTROYED */
-        struct rejection rejection; /* EFFECT_REJECTED */
+        struct roll roll;
+        struct destruction destruction;
+        struct rejection rejection;
     };
 };
 

@@ -72,6 +72,15 @@ struct size group_nodes_after(const struct node_group *group)
                                    : nodes;
 }
 
+struct sizes group_sizes_left(const struct node_group *group)
+{
+    if (group_effect(group, EFFECT_REJECTED) == NULL)
+        return group->prediction.result;
+    return group->before.exists && !group_effect(group, EFFECT_DESTROYED)
+               ? group->before.sizes
+               : sizes_zero();
+}
+
 bool group_reverts(const struct node_group *group, enum slot slot)
 {
     struct size now = group_current_sizes(group)->of[slot];

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/model/change.h"
+#include "core/model/attachment.h"
 #include "core/model/effect.h"
 #include "core/model/live_query.h"
 #include "core/model/place.h"
@@ -25,7 +25,11 @@ struct group_state {
     struct place place;
     const char *name;
     const char *scaling_group; /* Its own name, or that of the one behind it. */
-    const char *instance_type; /* If it has exactly one. */
+    const char *machine_type;  /* Several are joined by commas. */
+    struct machine machine;    /* From predict/: the mean of those types. */
+    struct template_link *link;       /* NULL without a launch template. */
+    const struct refusal *protection; /* What a delete would meet. */
+    uint64_t placement;               /* A digest of its labels and taints. */
     struct sizes sizes;
     struct size max_unavailable;
     uint16_t zones; /* That each count is repeated in; 0 if not known. */
@@ -36,6 +40,8 @@ struct group_state {
     bool autoscaled : 1; /* By the cloud's own switch. */
     bool autoscaler_tags : 1;
     bool secret_names : 1;
+    bool overrides_template : 1; /* Its own machine types come first. */
+    bool uncounted : 1; /* It has nodes, but no sizes that tell how many. */
 };
 
 /* What the cloud makes of the sizes that it is sent. */
@@ -86,11 +92,12 @@ struct node_group {
     struct group_state before, after;
     struct sizes stored; /* Before the refresh, if that found a change. */
     struct coded_size code[SLOT_COUNT];
-    const char *rolled_by; /* The attribute whose update replaces every node. */
+    struct roll roll; /* If the update replaces every node. */
 
     /* From predict/. */
     uint32_t index;          /* In the plan's list. */
     struct cluster *cluster; /* That it is in, or is created in. */
+    const char *reached_by;  /* What of its cluster changes it, in a phrase. */
     struct prediction prediction;
     struct effect *effects;
     struct live_group *live;
@@ -151,6 +158,9 @@ const struct sizes *group_result(const struct node_group *group);
 /* Nodes that it runs now, or failing that its minimum; and once applied. */
 struct size group_nodes_before(const struct node_group *group);
 struct size group_nodes_after(const struct node_group *group);
+
+/* Its bounds and size as the apply leaves them, also if it is rejected. */
+struct sizes group_sizes_left(const struct node_group *group);
 
 /* Whether the apply takes back a change that was made outside the code. */
 bool group_reverts(const struct node_group *group, enum slot slot);

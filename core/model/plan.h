@@ -16,6 +16,7 @@ struct acknowledgement {
     const char *address; /* A pattern. */
     const char *reason;
     bool is_new;
+    bool is_placeholder; /* Its reason is still the one that was printed. */
 };
 
 #define PLAN_MAX_PROBLEMS 5
@@ -27,12 +28,15 @@ struct plan {
     struct list cluster_resources;
     struct list attachments;
     struct list acknowledgements;
-    struct list clusters; /* From predict/. */
+    struct list clusters;     /* From predict/. */
+    size_t last_block_number; /* Of its acknowledgement blocks. */
 
     bool keeps_arns;  /* Set it before reading, for live look-ups. */
     bool unrefreshed; /* Only a preview tells. */
     bool destroys;    /* It was made with -destroy. */
     bool errored;
+    const char
+        *gap; /* What is missing from it, if it was cut down or edited. */
     const char *problems[PLAN_MAX_PROBLEMS]; /* Why it errored. */
     size_t problem_count;
     bool has_timestamp;

@@ -105,6 +105,11 @@ static inline struct size size_minus(struct size a, struct size b)
     return size_derived(a.nodes > b.nodes ? a.nodes - b.nodes : 0, a, b);
 }
 
+static inline struct sizes sizes_zero(void)
+{
+    return (struct sizes){ .of = { size_of(0), size_of(0), size_of(0) } };
+}
+
 static inline bool sizes_change(const struct sizes *before,
                                 const struct sizes *after)
 {

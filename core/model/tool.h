@@ -9,6 +9,9 @@
 
 struct node_group;
 
+/* The reason in a printed acknowledgement, which does not count as one. */
+#define PLACEHOLDER_REASON "WHY"
+
 /* A loss for an author to acknowledge in code. */
 struct allowance {
     const char *rule;
@@ -25,7 +28,7 @@ struct tool {
     const char *in_full;       /* How to make a plan that lists every group. */
     const char *if_incomplete; /* NULL if unchanged groups are always listed. */
     const char *stay_fresh;    /* How to apply sizes that were just read. */
-    const char *creating_first; /* How to have a replacement come first. */
+    const char *creating_first; /* Paragraphs: how a replacement comes first. */
 
     /* Adds an attribute, given as Terraform names it. */
     void (*spell)(struct buffer *out, const char *attribute);
@@ -34,8 +37,8 @@ struct tool {
     void (*rename)(struct buffer *fix, const char *from, const char *to);
 
     /* NULL if it has no such thing. `number` keeps block names apart. */
-    void (*acknowledge)(struct buffer *fix, const struct allowance *allowance,
-                        size_t number);
+    void (*acknowledge)(struct buffer *fix, const struct allowance *allowances,
+                        size_t count, size_t number);
 };
 
 #endif

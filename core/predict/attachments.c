@@ -8,7 +8,7 @@ static void note_tag(struct table *tagged, const struct attachment_state *tag)
             ->value = tagged;
 }
 
-void attachments_join(struct plan *plan)
+static void join_tags(const struct plan *plan)
 {
     struct table tagged = { 0 };
 
@@ -30,4 +30,83 @@ void attachments_join(struct plan *plan)
         }
     }
     table_free(&tagged);
+}
+
+static bool stays(const struct change *change)
+{
+    return change->action == ACTION_NONE || change->action == ACTION_UPDATE;
+}
+
+static bool has_lasting_pool(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        const struct node_group *group = plan_group(plan, i);
+
+        if (group->before.uncounted && stays(&group->change))
+            return true;
+    }
+    return false;
+}
+
+/* NULL if there are several. */
+static struct cluster *only_cluster(const struct plan *plan)
+{
+    struct cluster *only = NULL;
+
+    for (size_t i = 0; i < plan->clusters.count; i++) {
+        struct cluster *cluster = plan->clusters.items[i];
+
+        if (cluster->place.cluster == NULL)
+            continue;
+        if (only != NULL)
+            return NULL;
+        only = cluster;
+    }
+    return only;
+}
+
+static bool stays_serverless(struct cluster_index *index,
+                             const struct cluster *cluster)
+{
+    const struct list *attachments = &index->plan->attachments;
+
+    for (size_t i = 0; i < attachments->count; i++) {
+        const struct attachment *each = attachments->items[i];
+
+        if (each->type == ATTACHMENT_SERVERLESS && stays(&each->change) &&
+            each->before.place.cluster != NULL &&
+            clusters_find(index, &each->before.place, NULL) == cluster)
+            return true;
+    }
+    return false;
+}
+
+/* A Karpenter pool names no cluster, so it counts only where there is one. */
+static void find_other_compute(struct cluster_index *index)
+{
+    const struct plan *plan = index->plan;
+    struct cluster *with_pool =
+        has_lasting_pool(plan) ? only_cluster(plan) : NULL;
+
+    if (with_pool != NULL)
+        with_pool->other_compute = stays_serverless(index, with_pool)
+                                       ? OTHER_COMPUTE_STANDS_ALONE
+                                       : OTHER_COMPUTE_NEEDS_A_NODE;
+    for (size_t i = 0; i < plan->clusters.count; i++) {
+        struct cluster *cluster = plan->clusters.items[i];
+        const struct cluster_state *after =
+            cluster->after != NULL ? &cluster->after->after : NULL;
+
+        if (after != NULL && after->manages_nodes &&
+            (after->built_in_pools[0] != NULL || cluster == with_pool))
+            cluster->other_compute = OTHER_COMPUTE_STANDS_ALONE;
+        if (cluster->deleted)
+            cluster->other_compute = OTHER_COMPUTE_NONE;
+    }
+}
+
+void attachments_join(struct cluster_index *index)
+{
+    join_tags(index->plan);
+    find_other_compute(index);
 }

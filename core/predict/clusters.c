@@ -106,6 +106,14 @@ static struct cluster *cluster_of(struct cluster_index *index,
     return cluster;
 }
 
+struct cluster *clusters_get(struct cluster_index *index,
+                             const struct place *place)
+{
+    struct cluster *cluster = clusters_find(index, place, NULL);
+
+    return cluster != NULL ? cluster : new_cluster(index, place, NULL);
+}
+
 /* An Auto Scaling group may get its cluster's tag in this very plan. */
 static const struct group_state *placed_side(const struct node_group *group)
 {

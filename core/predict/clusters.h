@@ -23,6 +23,10 @@ void clusters_assign(struct cluster_index *index, const struct list *groups);
 struct cluster *clusters_find(struct cluster_index *index,
                               const struct place *place, const char *provider);
 
+/* The same, but makes the cluster if none fits. `place` has its name. */
+struct cluster *clusters_get(struct cluster_index *index,
+                             const struct place *place);
+
 /* Lists an assigned group in its cluster, and in another that it moves to. */
 void clusters_enrol(struct cluster_index *index, struct node_group *group);
 

@@ -1,5 +1,10 @@
 /* Lists what the apply does to a group, in order. */
+#include "core/kinds/kind.h"
 #include "core/predict/steps.h"
+
+#define SIZE_FAULTS                                                            \
+    ((unsigned)(FAULT_MIN_ABOVE_MAX | FAULT_MIN_ABOVE_DESIRED |                \
+                FAULT_MAX_BELOW_DESIRED | FAULT_MAX_UNAVAILABLE))
 
 static struct effect *add_effect(struct plan *plan, struct node_group *group,
                                  enum effect_type type)
@@ -21,54 +26,76 @@ void effects_reject(struct plan *plan, struct node_group *group,
 }
 
 /* The effects of a group, as they are being listed. */
-struct course {
+struct listing {
     struct plan *plan;
     struct node_group *group;
     struct capacity now;
 };
 
-static struct effect *step(struct course *course, enum effect_type type,
+static struct effect *step(struct listing *listing, enum effect_type type,
                            struct capacity after)
 {
-    struct effect *effect = add_effect(course->plan, course->group, type);
+    struct effect *effect = add_effect(listing->plan, listing->group, type);
 
-    effect->before = course->now;
-    effect->after = course->now = after;
+    effect->before = listing->now;
+    effect->after = listing->now = after;
     return effect;
 }
 
-static void list_steps(struct course *course, bool is_rejected)
+/* A new machine type counts only for the nodes that this apply starts. */
+static struct capacity resized(const struct listing *listing, struct size nodes)
 {
-    const struct node_group *group = course->group;
-    const struct change *change = &group->change;
-    struct capacity none = { .nodes = size_of(0) };
-    struct capacity planned = { group_nodes_after(group),
-                                group->after.instance_type };
+    const struct node_group *group = listing->group;
 
-    if (group->rolled_by != NULL)
-        step(course, EFFECT_ROLLED,
-             (struct capacity){ course->now.nodes, planned.instance_type });
-    if (change->action == ACTION_DELETE ||
-        (change->action == ACTION_REPLACE && is_rejected &&
-         !change->creates_first))
-        step(course, EFFECT_DESTROYED, none);
-    else if (is_rejected)
+    if (group_effect(group, EFFECT_ROLLED) != NULL)
+        return capacity_of(nodes, group->after.machine);
+    if (!size_above(nodes, listing->now.nodes) ||
+        group->after.machine.vcpus == 0)
+        return capacity_of(nodes, group->before.machine);
+    return capacity_plus(listing->now,
+                         capacity_of(size_minus(nodes, listing->now.nodes),
+                                     group->after.machine));
+}
+
+/* A group is destroyed first, and rolled first, even if the rest is refused. */
+static void list_steps(struct listing *listing, unsigned faults)
+{
+    const struct node_group *group = listing->group;
+    const struct change *change = &group->change;
+    struct size nodes = group->prediction.result.desired;
+    struct capacity planned = faults != 0
+                                  ? capacity_none()
+                                  : capacity_of(nodes, group->after.machine);
+
+    if (faults & FAULT_DELETE_REFUSED)
         return;
-    else if (change_deletes(change))
-        step(course, EFFECT_DESTROYED, planned)->succession =
-            change->creates_first ? SUCCESSOR_FIRST : SUCCESSOR_LATER;
-    else if (change_creates(change))
-        step(course, EFFECT_CREATED, planned);
-    else if (group->prediction.resizes)
-        step(course, EFFECT_RESIZED, planned);
+    if (change->action == ACTION_DELETE) {
+        step(listing, EFFECT_DESTROYED, capacity_none());
+    } else if (change_deletes(change)) {
+        if (faults == 0 || !change->creates_first)
+            step(listing, EFFECT_DESTROYED, planned)->destruction.succession =
+                change->creates_first ? SUCCESSOR_FIRST : SUCCESSOR_LATER;
+    } else if (change_creates(change)) {
+        if (faults == 0)
+            step(listing, EFFECT_CREATED, capacity_plus(listing->now, planned));
+    } else {
+        if (group->roll.cause.attribute != NULL &&
+            (faults == 0 ||
+             (group->kind->resizes_after_roll && !(faults & ~SIZE_FAULTS))))
+            step(listing, EFFECT_ROLLED,
+                 capacity_of(listing->now.nodes, group->after.machine))
+                ->roll = group->roll;
+        if (faults == 0 && (group->prediction.resizes || change->deferred))
+            step(listing, EFFECT_RESIZED, resized(listing, nodes));
+    }
 }
 
 void effects_list(struct plan *plan, struct node_group *group)
 {
     const struct prediction *prediction = &group->prediction;
-    struct course course = {
-        plan, group, { group_nodes_before(group), group->before.instance_type }
-    };
+    struct listing listing = { plan, group,
+                               capacity_of(group_nodes_before(group),
+                                           group->before.machine) };
 
     for (unsigned fault = 1; fault <= prediction->faults; fault <<= 1) {
         if (prediction->faults & fault)
@@ -80,11 +107,15 @@ void effects_list(struct plan *plan, struct node_group *group)
 
     /* A rejection ends the group's part of the apply, so it goes last. */
     struct effect *rejections = group->effects;
+    unsigned faults = 0;
+
+    for (const struct effect *each = rejections; each; each = each->next)
+        faults |= each->rejection.fault;
     group->effects = NULL;
-    list_steps(&course, rejections != NULL);
+    list_steps(&listing, faults);
     if (rejections == NULL && prediction->undecided)
-        step(&course, EFFECT_UNKNOWN, course.now);
+        step(&listing, EFFECT_UNKNOWN, listing.now);
     for (; rejections != NULL; rejections = rejections->next)
-        step(&course, EFFECT_REJECTED, course.now)->rejection =
+        step(&listing, EFFECT_REJECTED, listing.now)->rejection =
             rejections->rejection;
 }

@@ -104,15 +104,23 @@ struct prediction predict_from(const struct node_group *group,
         .live = live,
     };
 
+    if (group->kind->predict == NULL) {
+        prediction.undecided = group->kind->is_unread;
+        return prediction;
+    }
+
+    bool is_read =
+        !group->after.exists || group->kind->has_sizes(&group->after);
     if (group->change.action == ACTION_DELETE)
-        prediction.result = (struct sizes){ .min = size_of(0),
-                                            .desired = size_of(0),
-                                            .max = size_of(0) };
-    else if (group_is_created(group) || group->change.action == ACTION_UPDATE)
+        prediction.result = sizes_zero();
+    else if (group_is_created(group) ||
+             (group->change.action == ACTION_UPDATE && is_read))
         group->kind->predict(&request, &prediction);
-    if (group->change.action == ACTION_DELETE ||
-        group->change.action == ACTION_REPLACE)
+    else
+        prediction.undecided = group->after.exists && sizes_hold_unknown(live);
+    if (change_deletes(&group->change))
         prediction.undecided |= !size_is_known(live->desired);
+    prediction.undecided |= !is_read;
     if (group->change.deferred) {
         prediction.undecided = true;
         for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -139,7 +147,8 @@ void predict_group(struct node_group *group)
     bool keeps_its_size =
         group->change.action == ACTION_UPDATE && desired->state == SIZE_ABSENT;
 
-    if (group->kind->computes_desired && keeps_its_size)
+    if (group->kind->computes_desired && keeps_its_size &&
+        group->kind->has_sizes(&group->after))
         *desired = group->before.sizes.desired;
     if (group->kind->computes_desired && group_is_created(group) &&
         desired->state == SIZE_UNKNOWN &&

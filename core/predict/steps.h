@@ -2,18 +2,24 @@
 #ifndef CORE_PREDICT_STEPS_H
 #define CORE_PREDICT_STEPS_H
 
-#include "core/model/plan.h"
+#include "core/predict/clusters.h"
 
-/* names.c: a table from each name in use to the group that holds it. */
+/* names.c */
 
-/* Also takes the cluster from a group that only repeats another. */
-void names_register(const struct plan *plan, struct table *holders);
+/* Takes the cluster from a group that only repeats another. */
+void names_find_copies(const struct plan *plan);
 
 /* Rejects each group that is created under a name that is taken. */
-void names_claim(struct plan *plan, struct table *holders);
+void names_claim(struct plan *plan);
 
-/* attachments.c: gives groups and clusters what their attachments say. */
-void attachments_join(struct plan *plan);
+/* cluster_changes.c: a change to a cluster becomes changes to its groups. */
+void cluster_changes_spread(struct cluster_index *index);
+
+/* attachments.c: tags, and what else can run a cluster's pods. */
+void attachments_join(struct cluster_index *index);
+
+/* templates.c: links groups to launch templates, and weighs their machines. */
+void templates_join(struct plan *plan);
 
 /* effects.c */
 
@@ -21,5 +27,8 @@ void attachments_join(struct plan *plan);
 void effects_reject(struct plan *plan, struct node_group *group,
                     struct rejection rejection);
 void effects_list(struct plan *plan, struct node_group *group);
+
+/* successors.c: which groups take over from which. After effects_list(). */
+void successors_find(struct plan *plan);
 
 #endif

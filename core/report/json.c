@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "core/json/bytes.h"
+#include "core/model/course.h"
 #include "core/report/writer.h"
 
 /* A file's name need not be UTF-8, and jansson takes nothing else. */
@@ -156,6 +157,44 @@ static void write_finding(struct report_writer *writer, struct buffer *out)
     buffer_add_char(out, '}');
 }
 
+static void start_clusters(struct report_writer *writer, struct buffer *out)
+{
+    (void)writer;
+    buffer_add(out, "],\"clusters\":[");
+}
+
+static void add_capacity(struct buffer *out, const char *key,
+                         struct capacity capacity, bool is_guessed)
+{
+    if (is_guessed)
+        capacity.nodes = size_unknown();
+    buffer_add(out, key);
+    add_size(out, "{\"nodes\":", capacity.nodes);
+    if (capacity.is_weighed && size_is_shown(capacity.nodes))
+        buffer_printf(out, ",\"vcpus\":%.10g,\"gib\":%.10g}", capacity.vcpus,
+                      capacity.gib);
+    else
+        buffer_add(out, ",\"vcpus\":null,\"gib\":null}");
+}
+
+static void write_cluster(struct report_writer *writer, struct buffer *out)
+{
+    const struct cluster *cluster =
+        writer->judgement->plan->clusters.items[writer->index];
+
+    if (cluster->place.cluster == NULL || cluster->members == NULL)
+        return;
+
+    struct course course = cluster_course(cluster, NULL, NULL);
+    add_text(out, writer->written > 0 ? ",{\"name\":" : "{\"name\":",
+             cluster_shown_name(cluster));
+    add_capacity(out, ",\"capacity\":{\"before\":", course.before,
+                 course.is_guessed);
+    add_capacity(out, ",\"lowest\":", course.lowest, course.is_guessed);
+    add_capacity(out, ",\"after\":", course.after, course.is_guessed);
+    buffer_add(out, "}}");
+}
+
 static void write_tail(struct report_writer *writer, struct buffer *out)
 {
     (void)writer;
@@ -172,9 +211,10 @@ static void write_error(const struct error *err,
 }
 
 static const struct section sections[] = {
-    { ONCE, write_head },   { EACH_GROUP, write_group },
-    { ONCE, write_middle }, { EACH_FINDING, write_finding },
-    { ONCE, write_tail },   { 0 },
+    { ONCE, write_head },     { EACH_GROUP, write_group },
+    { ONCE, write_middle },   { EACH_FINDING, write_finding },
+    { ONCE, start_clusters }, { EACH_CLUSTER, write_cluster },
+    { ONCE, write_tail },     { 0 },
 };
 
 const struct format format_json = { "json", sections, write_error };

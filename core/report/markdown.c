@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "core/report/writer.h"
 
-#define MOST_TABLE_ROWS 25
 #define NO_WIDTH_SPACE "&#8203;"
 
 static bool is_word_character(char c)
@@ -161,9 +160,9 @@ static void write_group(struct report_writer *writer, struct buffer *out)
     struct buffer sizes = { 0 };
 
     if (!writer->style.verbose && (group->change.action == ACTION_NONE ||
-                                   writer->written > MOST_TABLE_ROWS))
+                                   writer->written > MOST_LISTED_CHANGES))
         return;
-    if (!writer->style.verbose && writer->written == MOST_TABLE_ROWS) {
+    if (!writer->style.verbose && writer->written == MOST_LISTED_CHANGES) {
         buffer_add(out,
                    "\nMore groups change. The verbose report lists all.\n");
         return;

@@ -9,12 +9,20 @@
     "<!-- Made by `make docs` from the rules in core/rules/. -->\n\n"          \
     "Errors fail a plan. A [policy](policy.md) can change a rule's severity "  \
     "or waive a\nfinding, and `nodebounds explain RULE` prints its entry.\n\n" \
-    "One loss gives one finding. A rejected group gets only its rejection, "   \
-    "and its\ncluster is not judged further. A rule about lost nodes stands "  \
-    "for those below it\nthat would report the same loss, also when it is "    \
-    "waived or lowered, but not when\nit is `off`. An Auto Scaling group "     \
-    "without Kubernetes tags is judged only for a\nrejected apply, unless "    \
-    "the policy sets `all_autoscaling_groups`.\n\n"                            \
+    "One event gives one finding. A rule about lost nodes is reported in "     \
+    "place of the\n"                                                           \
+    "lesser rules below it, also when it is waived or lowered, but not when "  \
+    "it is\n"                                                                  \
+    "`off`. A rejected group stays as the failed apply leaves it, and the "    \
+    "rest of its\n"                                                            \
+    "cluster is judged from there. A rejection hides the group's other "       \
+    "findings only\n"                                                          \
+    "while it fails the plan itself. An Auto Scaling group without "           \
+    "Kubernetes tags is\n"                                                     \
+    "judged only for a rejected apply and for unknown sizes, unless the "      \
+    "policy sets\n"                                                            \
+    "`all_autoscaling_groups`. [Kinds](kinds.md#capacity) says how capacity "  \
+    "is measured.\n\n"                                                         \
     "| Rule | Default | When |\n|---|---|---|\n"
 
 static void add_manual(const struct rule *rule, bool is_markdown,

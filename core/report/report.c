@@ -44,6 +44,7 @@ void report_writer_free(struct report_writer *writer)
 static size_t item_count(const struct judgement *judgement, enum repeat repeat)
 {
     return repeat == EACH_GROUP     ? judgement->summary.groups
+           : repeat == EACH_CLUSTER ? judgement->plan->clusters.count
            : repeat == EACH_FINDING ? judgement->finding_count
                                     : 1;
 }

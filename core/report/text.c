@@ -131,6 +131,45 @@ static void write_tail(struct report_writer *writer, struct buffer *out)
     writer_add_left_out(writer, out);
 }
 
+static void add_machine_change(const struct node_group *group,
+                               struct buffer *out)
+{
+    const char *before = group->before.machine_type;
+    const char *after = group->after.machine_type;
+
+    if (group->before.exists && group->after.exists && before != after &&
+        (group_is_created(group) || group_effect(group, EFFECT_ROLLED)))
+        say(out, ", %s -> %s", before != NULL ? before : "unknown machines",
+            after != NULL ? after : "unknown machines");
+}
+
+/* A pass should not be a bare word: it says what it lets through. */
+static void write_change(struct report_writer *writer, struct buffer *out)
+{
+    const struct node_group *group = writer_group(writer);
+    size_t most = writer->style.verbose ? SIZE_MAX : MOST_LISTED_CHANGES;
+
+    if (!writer->judgement->passed || group->change.action == ACTION_NONE ||
+        writer->written > most)
+        return;
+    if (writer->written == most) {
+        buffer_add(out, "More groups change. The verbose report lists all.\n");
+        return;
+    }
+    if (writer->written == 0)
+        buffer_add_char(out, '\n');
+    say(out, "%s  %s", action_name(group->change.action), group->address);
+    if (group->type->layout != NULL) {
+        buffer_add(out, "  ");
+        if (group->before.exists)
+            add_sizes(group_current_sizes(group), out);
+        buffer_add(out, group->before.exists ? " -> " : "none -> ");
+        add_result(group, out);
+        add_machine_change(group, out);
+    }
+    buffer_add_char(out, '\n');
+}
+
 static void write_error(const struct error *err,
                         const struct report_style *style, struct buffer *out)
 {
@@ -144,6 +183,7 @@ static const struct section sections[] = {
     { ONCE, write_head },
     { EACH_FINDING, write_finding },
     { ONCE, write_tail },
+    { EACH_GROUP, write_change },
     { 0 },
 };
 

@@ -6,6 +6,9 @@
 #include "core/rules/advice.h"
 #include "core/rules/rule.h"
 
+/* Unless the report is verbose. */
+#define MOST_LISTED_CHANGES 25
+
 struct report_writer {
     const struct judgement *judgement;
     struct report_style style;
@@ -20,6 +23,7 @@ struct report_writer {
 enum repeat {
     ONCE,
     EACH_GROUP,
+    EACH_CLUSTER,
     EACH_FINDING
 };
 

@@ -74,6 +74,15 @@ void advise_setting(struct advice *advice, enum slot slot, struct size size)
             (int)(((int64_t)size.nodes + zones - 1) / zones));
 }
 
+void advise_size(struct advice *advice, enum slot slot, struct size size)
+{
+    struct size max = advice->group->after.sizes.max;
+
+    advise_setting(advice, slot, size);
+    if (size_above(size, max) && !max.secret)
+        advise_setting(advice, SLOT_MAX, size);
+}
+
 void advise_ignoring_desired(struct advice *advice)
 {
     advice->plan->tool->ignore_desired(&advice->fix, advice->group);
@@ -95,6 +104,49 @@ bool advise_resize(const struct advice *advice, const struct sizes *sizes,
     return !command.unusable;
 }
 
+/* Ends a line that a command follows. */
+static void say_where_to_run(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    if (group->before.place.account != NULL)
+        say(&advice->fix, " Run this in %s %s:", group->kind->account_word,
+            group->before.place.account);
+    else
+        say(&advice->fix,
+            " Run this in the group's %s:", group->kind->account_word);
+}
+
+void advise_command(struct advice *advice, const struct sizes *sizes)
+{
+    if (advise_resize(advice, sizes, &advice->command))
+        say_where_to_run(advice);
+}
+
+#define NAME_CHARACTERS                                                        \
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
+void advise_own_name(struct advice *advice, const struct node_group *group)
+{
+    const struct layout *layout = group->type->layout;
+    const char *attribute =
+        layout->name_prefix != NULL ? layout->name_prefix : layout->name;
+    const char *name = group->after.name;
+    size_t len =
+        group_has_secret_names(group) ? 0 : strspn(name, NAME_CHARACTERS);
+
+    if (len == 0)
+        len = strlen(name = "nodes");
+    if (len >= layout->longest_name)
+        len = layout->longest_name - 1;
+    say(&advice->fix, "Replace %s with this:\n  %s%s\"%.*s%s\"",
+        ATTRIBUTE(advice, layout->name), ATTRIBUTE(advice, attribute),
+        advice->plan->tool->assignment, (int)len, name,
+        layout->name_prefix != NULL ? "-"
+        : name[len] == '2'          ? "3"
+                                    : "2");
+}
+
 void advise_bounds_first(struct advice *advice)
 {
     struct sizes bounds = advice->group->after.sizes;
@@ -114,6 +166,7 @@ void advise_bounds_first(struct advice *advice)
 
     size_t end = fix->len;
     bounds.desired = (struct size){ 0 };
+    say_where_to_run(advice);
     say(fix, "\n  ");
     if (!advise_resize(advice, &bounds, fix))
         buffer_truncate(fix, end);

@@ -74,11 +74,19 @@ static inline bool bounds_break_policy(const struct advice *advice)
 
 /* Each adds lines of code to the fix. A hidden size adds none. */
 void advise_setting(struct advice *advice, enum slot slot, struct size size);
+/* The same for the minimum or the desired size, with a maximum to allow it. */
+void advise_size(struct advice *advice, enum slot slot, struct size size);
 void advise_ignoring_desired(struct advice *advice);
 
 /* Adds the kind's resize command to `out`. False if none is safe to give. */
 bool advise_resize(const struct advice *advice, const struct sizes *sizes,
                    struct buffer *out);
+
+/* Sets the finding's command, and ends the fix by leading up to it. */
+void advise_command(struct advice *advice, const struct sizes *sizes);
+
+/* Tells how to give the group's replacement another name. */
+void advise_own_name(struct advice *advice, const struct node_group *group);
 
 /* Tells how to leave a plan that resends the desired size nothing to send. */
 void advise_bounds_first(struct advice *advice);

@@ -1,8 +1,9 @@
 /* Sizes that break min <= desired <= max where the cloud enforces it. */
 #include <time.h>
 
-#include "core/rules/advice.h"
+#include "core/predict/successors.h"
 #include "core/rules/inquiry.h"
+#include "core/rules/losses.h"
 
 #include "core/rules/wording.h"
 
@@ -64,7 +65,8 @@ static void advise_in_code(struct advice *advice, enum slot bound)
     const struct node_group *group = advice->group;
     const struct sizes *sent = &group->prediction.result;
     struct size wanted = size_is_known(group->before.sizes.desired)
-                             ? group->before.sizes.desired
+                             ? capacity_in_nodes(group_course(group).before, 1,
+                                                 group->after.machine)
                              : sent->desired;
 
     if (group->change.action == ACTION_REPLACE)
@@ -75,8 +77,8 @@ static void advise_in_code(struct advice *advice, enum slot bound)
     say(&advice->fix, "Move %s, or set %s within the bounds.",
         FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
     advise_setting(advice, SLOT_DESIRED, within(wanted, sent));
-    if (size_above(group_nodes_before(group), sent->max))
-        say(&advice->fix, "\nThat is fewer than the %s it has now. %s",
+    if (group->before.exists && size_above(wanted, sent->max))
+        say(&advice->fix, "\nThat is less than the %s it has now. %s",
             NODES(advice, group_nodes_before(group)),
             group->kind->when_shrinking);
 }
@@ -111,38 +113,78 @@ static void say_when_read(struct advice *advice)
         buffer_add(&advice->fix, text);
 }
 
+/* In a blue/green switch, the old groups' capacity is the size that is needed.
+ */
+static struct size size_to_grow_to(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct handover *handover = group->cluster->handover;
+    struct size desired = group_current_sizes(group)->desired;
+    struct size share = handover_share(group);
+
+    if (!size_above(share, desired))
+        return desired;
+    say(&advice->fix, "%s", handover->largest->address);
+    if (handover->count > 1)
+        say(&advice->fix, " and %u more give up their floors",
+            handover->count - 1);
+    else
+        say(&advice->fix, " gives up its floor");
+    say(&advice->fix,
+        " in this %s, with %s. This group's share of that is %s.\n",
+        plan_word(advice), CAPACITY(advice, handover->capacity),
+        NODES(advice, share));
+    return share;
+}
+
+/* A group cannot have moved past the bounds that it still has. */
+static bool may_fit_by_now(const struct node_group *group)
+{
+    const struct sizes *now = &group->before.sizes;
+    const struct sizes *planned = &group->after.sizes;
+
+    return group_live(group) == NULL && !size_above(planned->min, now->max) &&
+           !size_above(now->min, planned->max);
+}
+
+static void advise_keeping_bounds(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct sizes *now = group_current_sizes(group);
+
+    say(&advice->fix,
+        "To keep the nodes, keep the group's present bounds in code.");
+    if (size_above(now->min, group->after.sizes.min))
+        advise_setting(advice, SLOT_MIN, now->min);
+    advise_setting(advice, SLOT_MAX, now->max);
+    say(&advice->fix, "\nShould it shrink after all: %s\n",
+        group->kind->when_shrinking);
+}
+
 static void advise_resizing(struct advice *advice, enum slot bound)
 {
     const struct node_group *group = advice->group;
-    const struct node_group *retiring = group->cluster->retiring;
-    struct size desired = group_current_sizes(group)->desired;
     struct buffer *fix = &advice->fix;
     bool grows = bound == SLOT_MIN;
+    struct sizes target =
+        resize_target(group, grows ? size_to_grow_to(advice)
+                                   : group_current_sizes(group)->desired);
 
-    if (grows && retiring != NULL &&
-        size_above(retiring->before.sizes.desired, desired) &&
-        !retiring->before.sizes.desired.secret) {
-        desired = retiring->before.sizes.desired;
-        say(fix, "%s gives up its floor in this %s, and has %s to match.\n",
-            retiring->address, plan_word(advice), NODES(advice, desired));
-    }
-    if (!grows)
-        say(fix, "To keep the nodes, keep %s at %s or more. %s\n",
-            FIELD(advice, SLOT_MAX), SIZE(desired),
-            group->kind->when_shrinking);
-    if (group_live(group) == NULL) {
+    say(fix, "Nothing inside the same apply, such as a provisioner or an "
+             "action, can help: the size that was read is still sent.\n");
+    if (may_fit_by_now(group)) {
         say(fix, "If the group has %s to %s ", grows ? "grown" : "shrunk",
             SIZE(group->after.sizes.of[bound]));
         say_when_read(advice);
         say(fix, ", just %s. ", plan_again(advice));
     }
-
-    struct sizes target = resize_target(group, desired);
-    say(fix, "%s %s it, wait until it is %s, then %s",
-        group_live(group) == NULL ? "Otherwise" : "First",
+    say(fix,
+        "%s %s it, wait until it is %s, then %s. Until this change is merged, "
+        "other %ss will want to undo the new bounds.",
+        may_fit_by_now(group) ? "Otherwise" : "First",
         grows ? "grow" : "shrink", group->kind->when_resized,
-        plan_again(advice));
-    say(fix, advise_resize(advice, &target, &advice->command) ? ":" : ".");
+        plan_again(advice), plan_word(advice));
+    advise_command(advice, &target);
 }
 
 static void advise_on_update(struct advice *advice, enum slot bound)
@@ -165,6 +207,8 @@ static void advise_on_update(struct advice *advice, enum slot bound)
         say(fix, "The group has %s by now, which fits: just %s.",
             NODES(advice, now), plan_again(advice));
     } else {
+        if (bound == SLOT_MAX)
+            advise_keeping_bounds(advice);
         if (size_differs(group->code[SLOT_DESIRED].value, planned->desired))
             say(fix, "Where %s is in %s, editing it changes nothing.\n",
                 FIELD(advice, SLOT_DESIRED), ignore_word(advice));
@@ -250,7 +294,7 @@ const struct rule rule_max_below_desired = {
     .summary = "The cloud will be sent a desired size above the maximum",
     .manual = "EKS does not shrink a group to fit a lower maximum: it rejects "
               "the update.\n"
-              "Keep the maximum at the live size or above, or drain nodes and "
+              "Keep the present bounds in code, or drain nodes and "
               "shrink the group with the printed command, then plan again. "
               "EKS does not honour PodDisruptionBudgets when it shrinks a "
               "group.",

@@ -4,7 +4,7 @@
 
 static void check_errored(struct inquiry *inquiry)
 {
-    if (inquiry->plan->errored)
+    if (inquiry->plan->errored || inquiry->plan->gap != NULL)
         find_in_plan(inquiry);
 }
 
@@ -12,6 +12,15 @@ static void describe_errored(struct advice *advice)
 {
     const struct plan *plan = advice->plan;
 
+    if (!plan->errored) {
+        say(&advice->message,
+            "The %s is incomplete: %s, so what the apply does is not known.",
+            plan_word(advice), plan->gap);
+        say(&advice->fix,
+            "Send the JSON just as %s printed it, with nothing filtered out.",
+            plan->tool->name);
+        return;
+    }
     say(&advice->message,
         "The %s failed partway, so it may leave out any of its changes.",
         plan_word(advice));
@@ -25,13 +34,43 @@ static void describe_errored(struct advice *advice)
 const struct rule rule_plan_errored = {
     .id = "plan-errored",
     .severity = SEVERITY_ERROR,
-    .summary = "The plan or preview itself failed",
+    .summary = "The plan or preview itself failed, or is incomplete",
     .manual = "Terraform still writes a plan when planning fails, and leaves "
               "out the resources that it did not reach. The finding quotes the "
-              "plan's failed conditions, or a Pulumi preview's errors.",
+              "plan's failed conditions, or a Pulumi preview's errors. A file "
+              "that has been cut down, so that it has node groups but not "
+              "their changes, gets this finding too.",
     .is_fixed = true,
     .check_plan = check_errored,
     .describe = describe_errored,
+};
+
+static void check_unread(struct inquiry *inquiry,
+                         const struct node_group *group)
+{
+    if (group->kind->is_unread)
+        find_in_group(inquiry, group);
+}
+
+static void describe_unread(struct advice *advice)
+{
+    say(&advice->message, "Not checked: this is a node group, but of a type "
+                          "that nodebounds does not read.");
+    say(&advice->fix, "Review its sizes and its machine type by hand.");
+}
+
+const struct rule rule_group_unread = {
+    .id = "group-unread",
+    .severity = SEVERITY_WARNING,
+    .summary = "The plan changes a node group of a type that is not read",
+    .manual = "Examples are awscc_eks_nodegroup and the node pools of other "
+              "clouds. The group is listed with the kind other, and counts as "
+              "unchecked. Where size-unknown has a higher severity than this "
+              "rule, it is reported too.",
+    .stands_for = RULE_IDS("size-unknown"),
+    .yields_to_stricter = true,
+    .check_group = check_unread,
+    .describe = describe_unread,
 };
 
 static void check_unknown(struct inquiry *inquiry,
@@ -46,6 +85,10 @@ static void describe_unknown(struct advice *advice)
     const struct node_group *group = advice->group;
     int count = 0;
 
+    if (group->kind->is_unread) {
+        describe_unread(advice);
+        return;
+    }
     if (group->change.deferred) {
         say(&advice->message, "Not checked: the change is deferred to a later "
                               "plan.");
@@ -55,7 +98,9 @@ static void describe_unknown(struct advice *advice)
     say(&advice->message, "Not checked: the %s does not give ",
         plan_word(advice));
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (!size_is_known(group->prediction.result.of[slot]))
+        if (group->prediction.result.of[slot].state == SIZE_UNKNOWN ||
+            (group->after.exists && !group->kind->has_sizes(&group->after) &&
+             !size_is_known(group->after.sizes.of[slot])))
             say(&advice->message, "%s%s", count++ > 0 ? " or " : "",
                 FIELD(advice, (enum slot)slot));
     }
@@ -73,11 +118,13 @@ static void describe_unknown(struct advice *advice)
 const struct rule rule_size_unknown = {
     .id = "size-unknown",
     .severity = SEVERITY_WARNING,
-    .summary = "A size that a check needs is known only after apply",
+    .summary =
+        "A size that a check needs is missing, or known only after apply",
     .manual = "The sizes that are known are still compared, and the group "
               "counts as unchecked in the report's first line. A deferred "
               "change and a Pulumi secret count too. Raise this rule to an "
               "error to let nothing through unchecked.",
+    .judges_untagged = true,
     .check_group = check_unknown,
     .describe = describe_unknown,
 };

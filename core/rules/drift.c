@@ -1,11 +1,22 @@
 /* Changes made outside the code: before the plan, or with --live, since. */
-#include "core/rules/capacity.h"
+#include "core/rules/losses.h"
 #include "core/rules/wording.h"
 
-static double capacity_lost_live(const struct node_group *group)
+/* What the apply takes from a group of this size, in the nodes it has now. */
+static double nodes_lost(const struct node_group *group, struct size nodes,
+                         struct size left)
 {
-    return capacity_lost(group, group->live->sizes.desired,
-                         group->live->prediction.result.desired);
+    bool is_renewed = group->change.action == ACTION_REPLACE ||
+                      group_effect(group, EFFECT_ROLLED) != NULL;
+
+    if (group->change.keeps_old ||
+        (group->after.exists && group->before.unit != group->after.unit))
+        return 0;
+    return nodes.nodes *
+           capacity_share_lost(capacity_of(nodes, group->before.machine),
+                               capacity_of(left, is_renewed
+                                                     ? group->after.machine
+                                                     : group->before.machine));
 }
 
 static void check_moved(struct inquiry *inquiry, const struct node_group *group)
@@ -15,8 +26,11 @@ static void check_moved(struct inquiry *inquiry, const struct node_group *group)
     if (live == NULL)
         return;
     if ((live->prediction.faults & ~group->prediction.faults) != 0 ||
-        capacity_lost_live(group) - capacity_lost_as_planned(group) >
-            inquiry_setting(inquiry, SETTING_LIVE_TOLERANCE_NODES)) {
+        nodes_lost(group, live->sizes.desired,
+                   live->prediction.result.desired) -
+                nodes_lost(group, group_nodes_before(group),
+                           group->prediction.result.desired) >
+            inquiry_setting(inquiry, SETTING_LIVE_TOLERANCE_NODES) + 1e-3) {
         find_in_group(inquiry, group);
     }
 }

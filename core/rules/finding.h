@@ -3,6 +3,7 @@
 #define CORE_RULES_FINDING_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "core/rules/severity.h"
 
@@ -16,7 +17,9 @@ struct finding {
 
     /* From the judge. */
     bool acknowledged_earlier; /* An old acknowledgement covers nothing. */
+    bool lacks_reason;         /* Its acknowledgement was pasted unedited. */
     enum severity severity;
+    uint32_t allowance; /* Its place among those left to acknowledge, from 1. */
     const char *waived_because;    /* NULL unless waived. */
     const char *waiver_expired_on; /* NULL unless a waiver has lapsed. */
 };

@@ -1,5 +1,6 @@
 /* Applies that succeed, and take nodes from one group. */
-#include "core/rules/capacity.h"
+#include "core/rules/losses.h"
+#include "core/rules/replacement.h"
 #include "core/rules/wording.h"
 
 /* "removes 9 nodes, from 12 to 3" */
@@ -43,7 +44,7 @@ static const char *other_resizer(const struct node_group *group)
 static void check_reset(struct inquiry *inquiry, const struct node_group *group)
 {
     if (lowers_desired(group) && other_resizer(group) != NULL &&
-        capacity_lost_as_planned(group) > 0)
+        group_loses_capacity(group))
         find_in_group(inquiry, group);
 }
 
@@ -63,8 +64,8 @@ static void describe_reset(struct advice *advice)
 
 const struct rule rule_desired_reset = {
     .id = "desired-reset",
-    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
-                           "bounds-exclude-live"),
+    .stands_for =
+        RULE_IDS("capacity-drop", "scale-down", "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "An update lowers a desired size that something else controls",
     .manual = "An autoscaler grew the group, and the apply puts it back to the "
@@ -77,79 +78,12 @@ const struct rule rule_desired_reset = {
     .describe = describe_reset,
 };
 
-static void check_replacement(struct inquiry *inquiry,
-                              const struct node_group *group)
-{
-    if (group->change.action == ACTION_REPLACE &&
-        capacity_loss_is_large(inquiry, capacity_lost_as_planned(group),
-                               group_nodes_before(group).nodes))
-        find_in_group(inquiry, group);
-}
-
-/* The fewest new nodes that are worth the old ones. */
-static struct size matching_size(const struct node_group *group, double ratio)
-{
-    struct size before = group_nodes_before(group);
-    double exact = before.nodes / ratio;
-    int64_t nodes = (int64_t)exact;
-
-    return size_derived(nodes + ((double)nodes + 1e-6 < exact), before, before);
-}
-
-static void describe_replacement(struct advice *advice)
-{
-    const struct node_group *group = advice->group;
-    double ratio = capacity_ratio(group->kind, &group->before, &group->after);
-    struct size needed = matching_size(group, ratio);
-
-    say(&advice->message, "The group is replaced: its %s ",
-        NODES(advice, group_nodes_before(group)));
-    say(&advice->message, "will become %s", SIZE(group_nodes_after(group)));
-    if (ratio != 1)
-        say(&advice->message, " of a %s instance size",
-            ratio < 1 ? "smaller" : "larger");
-    if (ratio != 1 && !group_holds_secret(group))
-        say(&advice->message, ", with %d percent of the capacity",
-            (int)(100 * ratio * group_nodes_after(group).nodes /
-                  group_nodes_before(group).nodes));
-    say(&advice->message, group->change.creates_first
-                              ? "."
-                              : ". The old ones go before the new ones exist.");
-    advice->pictures_sizes = ratio == 1;
-
-    say(&advice->fix,
-        "A replacement starts at the configured size, whatever %s says. Start "
-        "it with the capacity that the group has now.",
-        ignore_word(advice));
-    advise_setting(advice, SLOT_DESIRED, needed);
-    if (size_above(needed, group->after.sizes.max) &&
-        !group->after.sizes.max.secret)
-        advise_setting(advice, SLOT_MAX, needed);
-}
-
-const struct rule rule_replacement_shrinks = {
-    .id = "replacement-shrinks",
-    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
-                           "bounds-exclude-live"),
-    .severity = SEVERITY_ERROR,
-    .summary = "A group's replacement starts with half its capacity or less",
-    .manual = "ignore_changes does not apply to a replacement, so a group that "
-              "has grown to 12 comes back at the 3 in its code. Capacity is "
-              "the node count, weighed by instance size where both sides are "
-              "one type of the same family. capacity_loss_percent sets the "
-              "share.\n"
-              "Set the desired size in code to the live size for this apply.",
-    .can_acknowledge = true,
-    .check_group = check_replacement,
-    .describe = describe_replacement,
-};
-
 static void check_max_removes(struct inquiry *inquiry,
                               const struct node_group *group)
 {
     if (group->change.action == ACTION_UPDATE &&
         size_above(group->after.sizes.desired, group_nodes_after(group)) &&
-        capacity_lost_as_planned(group) > 0)
+        group_loses_capacity(group))
         find_in_group(inquiry, group);
 }
 
@@ -173,8 +107,8 @@ static void describe_max_removes(struct advice *advice)
 
 const struct rule rule_max_removes_nodes = {
     .id = "max-removes-nodes",
-    .stands_for = RULE_IDS("capacity-drop", "scale-down", "capacity-gap",
-                           "bounds-exclude-live"),
+    .stands_for =
+        RULE_IDS("capacity-drop", "scale-down", "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "An Auto Scaling group's new maximum terminates instances",
     .manual = "AWS pulls the desired capacity down to a lower maximum, and the "
@@ -190,18 +124,19 @@ static void check_scale_down(struct inquiry *inquiry,
                              const struct node_group *group)
 {
     if (group->change.action != ACTION_DELETE &&
-        capacity_lost_as_planned(group) > 0)
+        !group_effect(group, EFFECT_REJECTED) && group_loses_capacity(group))
         find_in_group(inquiry, group);
 }
 
 static void describe_scale_down(struct advice *advice)
 {
-    if (advice->group->change.action == ACTION_REPLACE) {
+    if (replaces_nodes(advice->group)) {
         describe_replacement(advice);
         return;
     }
     say(&advice->message, "The apply ");
     say_removal(advice);
+    say_if_reached(advice, advice->group);
     say(&advice->message, ".");
     say(&advice->fix, "%s", advice->group->kind->when_shrinking);
     if (!lowers_desired(advice->group))
@@ -223,10 +158,8 @@ const struct rule rule_scale_down = {
 
 static void check_gap(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (group_nodes_before(group).nodes > 0 &&
-        (group->change.action == ACTION_DELETE ||
-         (group->change.action == ACTION_REPLACE &&
-          !group->change.creates_first)))
+    if (group->effects != NULL && group_course(group).is_away &&
+        (group_nodes_before(group).nodes > 0 || group->before.uncounted))
         find_in_group(inquiry, group);
 }
 
@@ -234,20 +167,25 @@ static void describe_gap(struct advice *advice)
 {
     const struct node_group *group = advice->group;
 
-    say(&advice->message, "The %s is destroyed with its %s%s.",
+    say(&advice->message, "The %s is destroyed with its %s%s",
         group->change.deposed ? "leftover of an earlier replacement" : "group",
-        NODES(advice, group_nodes_before(group)),
+        group->before.uncounted ? "nodes"
+                                : CAPACITY(advice, group_course(group).before),
         group->change.action == ACTION_REPLACE
             ? " before its replacement exists"
             : "");
-    if (group->change.action == ACTION_DELETE)
-        say(&advice->fix, "Make sure that its pods fit elsewhere, and drain it "
-                          "first.");
-    else if (group->type->role == ROLE_CLUSTER)
+    say_if_reached(advice, group);
+    say(&advice->message, ".");
+    if (group->change.action == ACTION_DELETE || group->before.uncounted) {
+        say(&advice->fix,
+            "Make sure that its pods fit elsewhere, and drain it first.");
+    } else if (group->type->role == ROLE_CLUSTER) {
         say(&advice->fix, "Its whole cluster is replaced. Move the workloads "
                           "first, or undo the change that forces this.");
-    else
-        buffer_add(&advice->fix, advice->plan->tool->creating_first);
+    } else {
+        say(&advice->fix, "Have the replacement created first.");
+        advise_creating_first(advice, group);
+    }
 }
 
 const struct rule rule_capacity_gap = {
@@ -255,7 +193,8 @@ const struct rule rule_capacity_gap = {
     .severity = SEVERITY_WARNING,
     .summary = "A group with nodes is destroyed, or before its replacement",
     .manual = "Its pods have to fit on other groups in the meantime. Drain it "
-              "first, or use create_before_destroy with a name prefix.",
+              "first, or use create_before_destroy with a name prefix. A "
+              "Karpenter NodePool that is only deleted gets this finding too.",
     .check_group = check_gap,
     .describe = describe_gap,
 };

@@ -16,7 +16,12 @@ struct finding *find_in_cluster(struct inquiry *inquiry,
     const char *name = cluster_shown_name(cluster);
 
     finding->cluster = cluster;
-    finding->address = name != NULL ? name : cluster->members->group->address;
+    finding->address =
+        name != NULL ? name
+        : cluster->members != NULL
+            ? cluster->members->group->address
+            : (cluster->before != NULL ? cluster->before : cluster->after)
+                  ->address;
     return finding;
 }
 

@@ -185,7 +185,7 @@ static void describe_exclude(struct advice *advice)
     if (bound == SLOT_MAX)
         say(&advice->fix, " %s", group->kind->when_shrinking);
     if (!group_reverts_bounds(group))
-        advise_resize(advice, &target, &advice->command);
+        advise_command(advice, &target);
 }
 
 const struct rule rule_bounds_exclude_live = {

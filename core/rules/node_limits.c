@@ -1,7 +1,7 @@
 /* The policy's floors and ceilings, and the cloud's quota. */
 #include "core/rules/node_limits.h"
 
-#include "core/rules/inquiry.h"
+#include "core/rules/losses.h"
 #include "core/rules/pattern.h"
 #include "core/rules/wording.h"
 
@@ -9,6 +9,16 @@ struct breach {
     const struct node_limit *floor;
     struct size before, after;
 };
+
+/* A rejected group keeps its floor, or gets the planned one once mended. */
+static struct size floor_after(const struct node_group *group)
+{
+    struct sizes sizes_left = group_sizes_left(group);
+    struct size left = sizes_floor(&sizes_left);
+    struct size planned = sizes_floor(&group->prediction.result);
+
+    return size_above(left, planned) ? planned : left;
+}
 
 static void add_floors(const struct settings *settings,
                        const struct member *member, struct breach *sums)
@@ -24,8 +34,7 @@ static void add_floors(const struct settings *settings,
             size_plus(sums->before, sizes_floor(&group->before.sizes));
     if (member->after && !group->change.deposed &&
         pattern_matches(pattern, group->address))
-        sums->after =
-            size_plus(sums->after, sizes_floor(&group->prediction.result));
+        sums->after = size_plus(sums->after, floor_after(group));
 }
 
 static bool is_breached(const struct settings *settings,
@@ -64,6 +73,7 @@ static void describe_floor(struct advice *advice)
         "below the policy's floor of %d.",
         pattern != NULL ? pattern : "*", SIZE(breach->after),
         SIZE(breach->before), breach->floor->nodes);
+    advise_if_incomplete(advice);
     say(&advice->fix,
         "Keep their sum at %d or more, or have the policy's owner move the "
         "floor or waive it.",
@@ -147,6 +157,7 @@ const struct rule rule_above_ceiling = {
     .summary = "A maximum is set or raised above a ceiling",
     .manual = "A ceiling in the policy is on each matching group. A maximum "
               "that was already too high fails only if it is raised further.",
+    .outlasts_rejections = true,
     .check_group = check_ceilings,
     .describe = describe_ceiling,
 };
@@ -207,6 +218,7 @@ const struct rule rule_above_quota = {
     .summary = "An EKS maximum is set or raised above the node quota",
     .manual = "The default quota is 450 nodes a group. If yours has been "
               "raised, set node_quota.",
+    .outlasts_rejections = true,
     .check_group = check_quota,
     .describe = describe_quota,
 };

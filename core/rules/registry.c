@@ -16,6 +16,8 @@
     ROW(max_unavailable_above_max) \
     ROW(name_collision) \
     ROW(autoscaling_invalid) \
+    ROW(delete_refused) \
+    ROW(group_unread) \
     ROW(size_unknown) \
     ROW(teardown) \
     ROW(desired_reset) \
@@ -23,6 +25,8 @@
     ROW(max_removes_nodes) \
     ROW(no_nodes_left) \
     ROW(capacity_drop) \
+    ROW(cluster_outage) \
+    ROW(pool_drained) \
     ROW(below_floor) \
     ROW(above_ceiling) \
     ROW(no_groups) \
@@ -36,7 +40,9 @@
     ROW(replacement_would_fail) \
     ROW(stale_plan) \
     ROW(resize_after_roll) \
+    ROW(nodes_roll) \
     ROW(above_quota) \
+    ROW(nodes_upgrade) \
     ROW(desired_resent) \
     ROW(desired_ignored) \
     ROW(bounds_exclude_live) \

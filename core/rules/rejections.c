@@ -1,5 +1,5 @@
 /* What an apply is refused for, other than min <= desired <= max. */
-#include "core/rules/inquiry.h"
+#include "core/rules/losses.h"
 #include "core/rules/wording.h"
 
 static void check_max_unavailable(struct inquiry *inquiry,
@@ -45,10 +45,26 @@ static void check_name(struct inquiry *inquiry, const struct node_group *group)
         inquiry_mention(inquiry, rejection->holder);
 }
 
+/* Or the next plan would be refused for that. */
+static void advise_matching_size(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    struct size starts_at = group->prediction.result.desired;
+    struct size needed =
+        capacity_in_nodes(group_course(group).before, 1, group->after.machine);
+
+    if (!size_above(needed, starts_at))
+        return;
+    say(&advice->fix,
+        "\nThe new group would start at %s instead of %s, so set its size too.",
+        NODES(advice, starts_at), SIZE(needed));
+    advise_size(advice, SLOT_DESIRED, needed);
+}
+
 static void describe_name(struct advice *advice)
 {
     const struct node_group *group = advice->group;
-    const struct layout *layout = group->type->layout;
+
     const struct rejection *rejection = advice->finding->detail;
     const struct node_group *holder = rejection->holder;
 
@@ -59,17 +75,9 @@ static void describe_name(struct advice *advice)
     if (holder == group) {
         say(&advice->message, "is still held by the group that it replaces, "
                               "because the new one is created first.");
-        say(&advice->fix,
-            "Let each group get a name of its own: use %s "
-            "instead of %s, or change the name.",
-            ATTRIBUTE(advice, layout->name_prefix),
-            ATTRIBUTE(advice, layout->name));
-        if (size_above(group->before.sizes.desired, group->after.sizes.desired))
-            say(&advice->fix,
-                " The new group would start at %s instead of %s, so set %s "
-                "too.",
-                NODES(advice, group->after.sizes.desired),
-                SIZE(group->before.sizes.desired), FIELD(advice, SLOT_DESIRED));
+        say(&advice->fix, "Give the new group a name of its own. ");
+        advise_own_name(advice, group);
+        advise_matching_size(advice);
     } else if (holder->change.action == ACTION_DELETE &&
                !holder->change.deposed) {
         say(&advice->message,
@@ -79,8 +87,10 @@ static void describe_name(struct advice *advice)
         advice->plan->tool->rename(&advice->fix, holder->address,
                                    group->address);
     } else {
-        say(&advice->message, "is also that of %s, in the same cluster.",
-            holder->address);
+        say(&advice->message, "is also that of %s, in the same %s.",
+            holder->address,
+            group->kind->name_scope == NAMES_IN_CLUSTER ? "cluster"
+                                                        : "account and region");
         say(&advice->fix, "Give one of them another name%s.",
             holder->change.action == ACTION_FORGET
                 ? ", or import the group instead of creating it"
@@ -91,12 +101,14 @@ static void describe_name(struct advice *advice)
 const struct rule rule_name_collision = {
     .id = "name-collision",
     .severity = SEVERITY_ERROR,
-    .summary = "An EKS group is created while its cluster and name are taken",
+    .summary = "A group is created while its name is taken",
     .manual = "This happens with create_before_destroy under a fixed name, "
               "when a resource is renamed without a moved block, and when two "
               "resources create the same group. After a rename the old group "
               "is still destroyed, and no group is left.\n"
-              "Add the printed moved block, or use node_group_name_prefix.",
+              "A name must be unique in its cluster, and an Auto Scaling "
+              "group's in its account and region. Add the printed moved block, "
+              "or use a name prefix.",
     .judges_untagged = true,
     .is_rejection = true,
     .check_group = check_name,

@@ -71,7 +71,8 @@ const struct rule rule_stale_plan = {
 
 static void check_roll(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (group_effect(group, EFFECT_ROLLED) != NULL && group->prediction.resizes)
+    if (group->kind->resizes_after_roll &&
+        group_effect(group, EFFECT_ROLLED) != NULL && group->prediction.resizes)
         find_in_group(inquiry, group);
 }
 
@@ -93,6 +94,7 @@ const struct rule rule_resize_after_roll = {
               "waits for up to an hour. The desired size that it then sends is "
               "as old as the roll, and not even --live can see that coming. "
               "Use two applies.",
+    .stands_for = RULE_IDS("nodes-roll", "nodes-upgrade"),
     .check_group = check_roll,
     .describe = describe_roll,
 };

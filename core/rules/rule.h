@@ -30,6 +30,11 @@ struct rule {
      */
     const char *const *stands_for;
     bool is_rejection;
+    bool outlasts_rejections; /* Mending one would not mend this. */
+    bool yields_to_stricter;  /* It stands for no rule of a higher severity. */
+
+    /* Earlier rules whose waiver covers this one too, for the same groups. */
+    const char *const *waived_with;
 
     /* Any of these. */
     void (*check_plan)(struct inquiry *inquiry);

@@ -14,6 +14,16 @@ static inline const char *slot_word(enum slot slot)
                               : "desired size";
 }
 
+/* "tag_specifications.tags.Team of aws_launch_template.web changes" */
+static inline void say_cause(struct advice *advice, const struct roll *roll)
+{
+    say(&advice->message, "%s%s%s%s changes",
+        ATTRIBUTE(advice, roll->cause.attribute),
+        roll->cause.part != NULL ? roll->cause.part : "",
+        roll->where != NULL ? " of " : "",
+        roll->where != NULL ? roll->where : "");
+}
+
 /* Starts the message, up to the reason. */
 static inline void say_rejection(struct advice *advice)
 {

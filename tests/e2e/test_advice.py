@@ -103,10 +103,11 @@ def test_no_command_gets_round_the_policy(after, tmp_path):
     assert "aws eks" not in json.dumps(check(document, "--policy", policy))
 
 
-def test_blocks_to_paste_have_names_of_their_own():
+def test_one_block_acknowledges_every_loss_of_a_plan():
     report = check(resize("0/6/9", "0/0/9", stored="0/0/9"))
-    names = re.findall(r"nodebounds_allow\w*", json.dumps(report))
-    assert len(names) == len(set(names)) == 2
+    fixes = "".join(found["fix"] for found in report["findings"])
+    assert fixes.count("nodebounds_allow") == 1
+    assert re.findall(r'rule = "(.*?)"', fixes) == ["desired-reset", "no-nodes-left"]
 
 
 def test_a_stale_plan_leads_with_setting_only_the_bounds():

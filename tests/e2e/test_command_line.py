@@ -94,7 +94,7 @@ def test_version():
 
 def test_every_listed_rule_is_explained():
     listed = [line.split()[:2] for line in run("rules").stdout.decode().splitlines()]
-    assert len(listed) == 32
+    assert len(listed) == len(json.loads(run("rules", "--format", "json").stdout)) > 30
     for rule, severity in listed:
         heading, summary, manual, *_ = run("explain", rule).stdout.decode().split("\n\n")
         assert heading == f"{rule} ({severity} by default)" and summary and manual

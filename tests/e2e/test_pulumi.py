@@ -106,8 +106,8 @@ PREVIEWS = {
     "secret": (preview(update("3/6/9", "3/6/9", "*/6/9")), "size-unknown", [None]),
     "secret, not sent": (
         preview(update("3/*/9", "3/*/9", "3/*/9", detailedDiff={"labels": {}})),
-        "",
-        ["3/-/9"],
+        "size-unknown",
+        [None],
     ),
     "secret, deleted": (
         preview(step("delete", eks("3/*/9"))),
@@ -150,7 +150,7 @@ PREVIEWS = {
             step("delete-replaced", eks("1/3/20"), eks("1/12/20")),
             *[replacement(op, "1/12/20") for op in ("replace", "create-replacement")],
         ),
-        "capacity-gap",
+        "cluster-outage",
         ["1/12/20"],
     ),
     "replacement under a fixed name": (

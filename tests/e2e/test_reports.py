@@ -24,6 +24,7 @@ def test_json_has_the_documented_form():
     for key in "message", "fix", "command":
         assert found["findings"][0].pop(key)
     address = "aws_eks_node_group.general"
+    six = dict(nodes=6, vcpus=12, gib=48)
     assert found == {
         "verdict": "fail",
         "input": "-",
@@ -36,6 +37,7 @@ def test_json_has_the_documented_form():
         "findings": [
             dict(rule="min-above-desired", severity="error", address=address, waived=False)
         ],
+        "clusters": [dict(name="prod", capacity=dict(before=six, lowest=six, after=six))],
     }
 
 

@@ -79,7 +79,7 @@ BOUNDS = {
 
 NAMES = {
     "create first": (plan(replace(eks("3/6/9"), eks("3/6/9"), True)), "name-collision"),
-    "destroy first": (plan(replace(eks("3/6/9"), eks("3/6/9"))), "capacity-gap"),
+    "destroy first": (plan(replace(eks("3/6/9"), eks("3/6/9"))), "cluster-outage"),
     "create and forget": (
         plan(change(eks("3/6/9"), eks("3/6/9"), "create", "forget")),
         "name-collision",
@@ -130,11 +130,11 @@ LOSSES = {
     ),
     "a successor of unknown size": (
         plan(delete(eks("3/6/9")), create(eks("?/?/?", "b"))),
-        "size-unknown capacity-gap",
+        "cluster-outage size-unknown",
     ),
     "a successor that cannot be enough": (
         plan(delete(eks("3/8/9")), create(eks("1/?/2", "b"))),
-        "capacity-drop size-unknown",
+        "capacity-drop cluster-outage size-unknown",
     ),
     "a second loss beside an explained one": (
         plan(change(eks("1/2/9", "b", **TAGGED), eks("1/1/9", "b")), delete(eks("3/9/9"))),
@@ -150,9 +150,9 @@ LOSSES = {
     ),
     "grown since a refused apply": (resize("1/12/20", "7/7/20", stored="7/6/20"), "desired-reset"),
     "a refused desired size is no drift": (resize("3/6/9", "3/4/9", stored="3/2/9"), "scale-down"),
-    "a rejection ends it": (
+    "judged from a rejection": (
         plan(change(eks("0/0/9"), eks("3/0/9")), delete(eks("3/6/9", "b"))),
-        "min-above-desired capacity-gap",
+        "min-above-desired no-nodes-left",
     ),
     "forgotten": (plan(change(eks("3/6/9"), None, "forget")), ""),
     "parked group deleted": (plan(delete(eks("0/0/9")), SYSTEM), ""),
@@ -161,7 +161,7 @@ LOSSES = {
         "no-nodes-left",
     ),
     "floor lost": (resize("3/6/9", "0/6/9"), "floor-lost"),
-    "floor kept by a sibling": (plan(change(eks("3/6/9"), eks("0/6/9")), SYSTEM), ""),
+    "floor kept by a sibling": (plan(change(eks("3/6/9"), eks("0/6/9")), BIG), ""),
 }
 
 REPLACEMENTS = {
@@ -171,15 +171,15 @@ REPLACEMENTS = {
     "of a parked group": (replaced("0/0/20", "0/0/20"), ""),
     "by larger nodes": (replaced("1/12/20", "1/3/20", new="m6i.2xlarge"), ""),
     "by smaller nodes": (replaced("1/6/20", "1/6/20", old="m6i.xlarge"), "replacement-shrinks"),
-    "by another family": (replaced("1/12/20", "1/3/20", new="c7g.4xlarge"), "replacement-shrinks"),
+    "by another family": (replaced("1/12/20", "1/3/20", new="c7g.4xlarge"), ""),
     "by metal": (replaced("1/2/20", "1/2/20", new="m6i.metal"), ""),
     "by a group of larger nodes": (
         plan(delete(eks("1/12/20")), create(eks("1/3/9", "b", machine="m6i.2xlarge"))),
-        "capacity-gap",
+        "cluster-outage",
     ),
     "by a group of smaller nodes": (
         plan(delete(eks("1/6/9", machine="m6i.2xlarge")), create(eks("1/6/9", "b"))),
-        "capacity-drop",
+        "capacity-drop cluster-outage",
     ),
 }
 
@@ -200,7 +200,7 @@ TEARDOWNS = {
     "with another cluster": (plan(delete(eks_cluster("x")), delete(eks("3/6/9"))), "no-nodes-left"),
     "cluster replaced": (
         plan(replace(eks_cluster(), eks_cluster()), delete(eks("3/6/9"))),
-        "no-nodes-left",
+        "no-nodes-left cluster-outage",
     ),
 }
 

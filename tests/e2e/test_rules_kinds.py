@@ -87,7 +87,7 @@ AUTO_SCALING = {
     ),
     "replaced with desired unset": (
         plan(replace(asg("1/12/20"), asg("1/?/20"))),
-        "replacement-shrinks",
+        "replacement-shrinks cluster-outage",
         "1/1/20",
     ),
     "parked alone": (update(asg, "0/3/5", "0/0/0"), "no-nodes-left", "0/0/0"),
@@ -102,7 +102,7 @@ AUTO_SCALING = {
         "",
         "1/6/12",
     ),
-    "plain and unknown": (update(asg, "1/2/3", "?/2/3", tag=[]), "", None),
+    "plain and unknown": (update(asg, "1/2/3", "?/2/3", tag=[]), "size-unknown", None),
     "units beside nodes": (
         plan(keep(asg("1/2/3", desired_capacity_type="vcpu")), delete(eks("3/30/90"))),
         "capacity-drop",
@@ -156,7 +156,7 @@ AKS = {
     "default pool without a min": (plan(create(aks_cluster("-/1/9"))), "autoscaling-invalid", None),
     "AKS teardown": (plan(delete(aks_cluster("1/3/9")), delete(aks("1/6/9"))), "teardown", None),
     "AKS larger machines": (
-        plan(replace(aks("1/8/9"), aks("1/2/9", vm_size="Standard_D16s_v5"), True)),
+        plan(replace(aks("1/8/9"), aks("1/2/9", "large", vm_size="Standard_D16s_v5"), True)),
         "",
         "1/2/9",
     ),
@@ -188,7 +188,7 @@ GKE = {
     "GKE crossed bounds": (update(gke, "1/2/3", "4/2/3"), "min-above-max", None),
     "GKE initial count replaces": (
         plan(replace(gke("1/6/9"), gke("1/?/9", initial_node_count=2))),
-        "replacement-shrinks",
+        "replacement-shrinks cluster-outage",
         "1/2/9",
     ),
     "GKE inline pool lowered": (

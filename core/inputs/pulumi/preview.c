@@ -15,10 +15,10 @@
 /* Every event of Pulumi's has it. */
 #define EVENT_KEY "sequence"
 
-static const struct known_type stack, other_resource;
+static const struct known_type stack, other_resource, nameless;
 
 struct notes {
-    bool has_steps, has_error_diagnostic, has_refresh_step;
+    bool has_steps, has_nameless_step, has_error_diagnostic, has_refresh_step;
 };
 
 static struct notes *notes_of(struct intake *intake)
@@ -40,7 +40,7 @@ static const void *sift_urn(const char *urn)
     const char *end = type != NULL ? strstr(type + 2, "::") : NULL;
 
     if (!text_starts_with(urn, "urn:pulumi:") || end == NULL)
-        return NULL;
+        return &nameless;
     type += 2;
     for (const char *each = type; each < end; each++) {
         if (*each == '$')
@@ -100,9 +100,10 @@ static struct sizes sizes_of(struct intake *intake, const struct entry *entry,
                              struct field side)
 {
     struct reading reading = { .plan = intake->plan };
+    const struct layout *layout = entry->known->type->layout;
 
-    return reading_sizes(&reading, side,
-                         entry->known->type->layout->size_paths);
+    return layout != NULL ? reading_sizes(&reading, side, layout->size_paths)
+                          : (struct sizes){ 0 };
 }
 
 /* An ignored input keeps its old value, but the state's is what gets sent. */
@@ -295,7 +296,7 @@ static bool add_step(struct intake *intake, const struct step *step,
     /* An input is unknown only if the program sets it. */
     group->code[SLOT_DESIRED].origin = ORIGIN_OPAQUE;
     group->stored = sizes_of(intake, entry, step->old_inputs);
-    if (group->change.action == ACTION_UPDATE)
+    if (group->change.action == ACTION_UPDATE && group->type->layout != NULL)
         keep_ignored_sizes(group, step, &group->stored);
     if (group->change.action == ACTION_REPLACE)
         group->change.creates_first =
@@ -318,8 +319,11 @@ static bool take_step(void *context, const struct pick *pick, struct error *err)
     const struct value *urn = value_get(pick->value, "urn");
     const char *op = value_text(value_get(pick->value, "op"));
 
-    if (pick->tag == NULL && pick->repeated_key == NULL)
+    if ((pick->tag == NULL || pick->tag == &nameless) &&
+        pick->repeated_key == NULL) {
+        notes_of(intake)->has_nameless_step = true;
         return true;
+    }
     if (pick->repeated_key == NULL && op != NULL &&
         (pick->tag == &stack || pick->tag == &other_resource)) {
         note_step(intake);
@@ -418,6 +422,8 @@ static bool finish(struct intake *intake, const struct value *root,
                 ? "this is a Pulumi event stream, as from `up --json` or "
                   "under PULUMI_ENABLE_STREAMING_JSON_PREVIEW"
                 : "this has no Pulumi steps");
+    if (notes->has_nameless_step)
+        intake->plan->gap = "a step has no URN";
     intake->plan->errored = notes->has_error_diagnostic;
     intake->plan->unrefreshed = !notes->has_refresh_step;
     return true;

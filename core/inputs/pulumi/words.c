@@ -34,8 +34,8 @@ const struct tool tool_pulumi = {
     .if_incomplete = "If the cluster has other groups, preview with "
                      "--show-sames so that they count.",
     .stay_fresh = "give --refresh to both preview and up",
-    .creating_first = "Let Pulumi name the group and leave out "
-                      "deleteBeforeReplace, so that the new one comes first.",
+    .creating_first =
+        "Leave out deleteBeforeReplace, and let Pulumi name the group.",
     .spell = text_add_camel_case,
     .ignore_desired = ignore_desired,
     .rename = rename_resource,

@@ -55,8 +55,21 @@ static void add_item(struct plan *plan, struct field item,
                       ? "(sensitive)"
                       : wording.reason,
         .is_new = table_get(old, &wording, sizeof wording) == NULL,
+        .is_placeholder = strcmp(wording.reason, PLACEHOLDER_REASON) == 0,
     };
     list_add(&plan->acknowledgements, added);
+}
+
+/* So that a block that is printed later gets a name of its own. */
+static void note_block(struct plan *plan, const char *name)
+{
+    const char *underscore = strrchr(name, '_');
+    int32_t number = 1;
+
+    if (underscore == NULL || !whole_number_parse(underscore + 1, &number))
+        number = 1;
+    if ((size_t)number > plan->last_block_number)
+        plan->last_block_number = (size_t)number;
 }
 
 bool acknowledgements_read(struct plan *plan, const struct pick *pick,
@@ -70,6 +83,8 @@ bool acknowledgements_read(struct plan *plan, const struct pick *pick,
         return true;
     if (!intake_check_pick(pick, "a terraform_data entry", err))
         return false;
+    if (name != NULL)
+        note_block(plan, name);
     for (struct field item = first_item(entry->before); item.value != NULL;
          item = next_item(item)) {
         struct wording wording = read_wording(plan, item);

@@ -76,7 +76,7 @@ static bool is_read(const struct pick *pick)
     const struct known_type *known = pick->tag;
 
     if (pick->overflowed && known != NULL && known->type != NULL &&
-        known->type->layout == NULL)
+        known->type->role != ROLE_GROUP && known->type->layout == NULL)
         return false;
     return !text_equal(mode, "data") && !text_equal(mode, "ephemeral");
 }
@@ -135,6 +135,7 @@ static bool read_change(const struct value *resource, struct entry *entry,
 
     change->previous_address =
         value_text(value_get(resource, "previous_address"));
+    change->module = value_text(value_get(resource, "module_address"));
     change->deposed = value_is_set(value_get(resource, "deposed"));
     change->imported = value_is_set(value_get(resource, "change.importing"));
     change->unexplained = change->action == ACTION_DELETE && !change->deposed &&
@@ -228,14 +229,24 @@ static bool take_part(void *context, const struct pick *pick, struct error *err)
     return intake_check_pick(pick, "the plan", err);
 }
 
+static void begin_planned(void *context)
+{
+    terraform_notes(context)->plans_resources = true;
+}
+
+static const void *sift_group_type(const char *type)
+{
+    const struct known_type *known = kind_of_terraform_type(type);
+
+    return known != NULL && known->type->layout != NULL ? known : NULL;
+}
+
 static bool take_planned(void *context, const struct pick *pick,
                          struct error *err)
 {
-    struct intake *intake = context;
-
-    (void)pick;
     (void)err;
-    terraform_notes(intake)->plans_resources = true;
+    terraform_notes(context)->plans_groups |=
+        pick->tag != NULL && is_read(pick);
     return true;
 }
 
@@ -288,6 +299,7 @@ static void add_change(struct arena *arena, struct shape *resource,
     struct shape *change = shape_add(arena, resource, "change");
 
     shape_add(arena, resource, "previous_address")->hollow = true;
+    shape_add(arena, resource, "module_address")->hollow = true;
     shape_add(arena, resource, "deposed")->hollow = true;
     shape_add(arena, resource, "action_reason")->hollow = true;
     shape_add(arena, change, "importing")->hollow = true;
@@ -330,20 +342,31 @@ static void add_state(struct arena *arena, struct shape *root,
     shape_link(arena, resource, "sensitive_values", attributes);
 }
 
+/* Only to tell that a plan without changes has lost them. */
+static void add_planned(struct arena *arena, struct shape *root)
+{
+    struct shape *module =
+        add_taken(arena, root, "planned_values.root_module", take_part);
+    struct shape *resource =
+        add_taken(arena, module, "resources.[]", take_planned);
+
+    shape_add(arena, module, "child_modules")->element = module;
+    resource->begin = begin_planned;
+    shape_add_essential(arena, resource, "type")->sift = sift_group_type;
+    shape_add_essential(arena, resource, "mode")->hollow = true;
+}
+
 void changes_add_shapes(struct arena *arena, struct shape *root)
 {
     struct shape *attributes = shape_new(arena);
     struct shape *check = add_taken(arena, root, "checks.[]", take_check);
-    struct shape *planned =
-        shape_add(arena, root, "planned_values.root_module");
 
     intake_add_fields(arena, attributes, shape_add);
     acknowledgements_add_fields(arena, attributes);
     add_changes(arena, root, attributes);
     add_state(arena, root, attributes);
 
-    add_taken(arena, planned, "resources.[]", take_planned)->hollow = true;
-    add_taken(arena, planned, "child_modules.[]", take_planned)->hollow = true;
+    add_planned(arena, root);
     shape_add(arena, check, "address.kind");
     shape_add(arena, check, "instances.problems.message");
 }

@@ -95,6 +95,10 @@ static bool finish(struct intake *intake, const struct value *root,
     if (!check_top_level(root, err))
         return false;
     plan->errored = value_is(value_get(root, "errored"), VALUE_TRUE);
+    if (notes->plans_groups && !plan->errored &&
+        plan->groups.count + plan->cluster_resources.count == 0)
+        plan->gap =
+            "planned_values has node groups that resource_changes lacks";
     plan->has_timestamp =
         timestamp != NULL && timestamp_parse(timestamp, &plan->timestamp);
     join_drift(notes);

@@ -21,6 +21,7 @@ struct terraform_notes {
     struct drift *drifts;
     struct configuration configuration;
     bool plans_resources; /* Something is left once it is applied. */
+    bool plans_groups;    /* Of a type that holds node groups. */
 };
 
 static inline struct terraform_notes *terraform_notes(struct intake *intake)

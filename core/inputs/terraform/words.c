@@ -13,7 +13,10 @@ static void ignore_desired(struct buffer *fix, const struct node_group *group)
     const struct layout *layout = group->type->layout;
 
     if (layout->ignore_desired != NULL)
-        say(fix, "\n  lifecycle { ignore_changes = [%s] }",
+        say(fix,
+            "\n  lifecycle { ignore_changes = [%s] }"
+            "\nA resource can have only one lifecycle block. If it has one, "
+            "add the entry to the list there.",
             layout->ignore_desired);
     else
         say(fix, "\n  # remove %s from this %s block",
@@ -46,17 +49,24 @@ static void add_hcl_pattern(struct buffer *out, const char *text)
     }
 }
 
-static void acknowledge(struct buffer *fix, const struct allowance *allowance,
-                        size_t number)
+static void acknowledge(struct buffer *fix, const struct allowance *allowances,
+                        size_t count, size_t number)
 {
     say(fix, "\n  resource \"terraform_data\" \"nodebounds_allow");
     /* Terraform refuses two resources of one name. */
     if (number > 1)
         say(fix, "_%zu", number);
-    say(fix, "\" {\n    input = [{ rule = \"%s\", address = \"",
-        allowance->rule);
-    add_hcl_pattern(fix, allowance->address);
-    say(fix, "\", reason = \"WHY\" }]\n  }");
+    say(fix, "\" {\n    input = [");
+    for (size_t i = 0; i < count; i++) {
+        say(fix,
+            count > 1 ? "\n      { rule = \"%s\", address = \""
+                      : "{ rule = \"%s\", address = \"",
+            allowances[i].rule);
+        add_hcl_pattern(fix, allowances[i].address);
+        say(fix, "\", reason = \"" PLACEHOLDER_REASON "\" }%s",
+            count > 1 ? "," : "");
+    }
+    say(fix, count > 1 ? "\n    ]\n  }" : "]\n  }");
 }
 
 const struct tool tool_terraform = {
@@ -67,8 +77,9 @@ const struct tool tool_terraform = {
     .assignment = " = ",
     .in_full = "without -target",
     .stay_fresh = "plan again and apply at once",
-    .creating_first = "Create the new one first, under a name of its own:"
-                      "\n  lifecycle { create_before_destroy = true }",
+    .creating_first = "Add this inside the resource's lifecycle block, or "
+                      "inside a new one if it has none:"
+                      "\n  create_before_destroy = true",
     .spell = spell,
     .ignore_desired = ignore_desired,
     .rename = rename_resource,

@@ -1,0 +1,70 @@
+/* EC2 launch templates, which EKS and Auto Scaling groups start nodes from. */
+#include "core/kinds/kind.h"
+
+static const char *const fields[] = {
+    "arn",
+    "region",
+    "id",
+    "name",
+    "instance_type",
+    "latest_version",
+    "default_version",
+    "update_default_version",
+    NULL,
+};
+
+/* What a new version can differ in, the likeliest to surprise last. */
+static const char *const watched_paths[] = {
+    "image_id",
+    "instance_type",
+    "user_data",
+    "key_name",
+    "block_device_mappings.*.*",
+    "metadata_options.*",
+    "network_interfaces.*",
+    "vpc_security_group_ids",
+    "iam_instance_profile.*",
+    "monitoring.*",
+    "placement.*",
+    "cpu_options.*",
+    "credit_specification.*",
+    "ebs_optimized",
+    "instance_market_options.*.*",
+    "tag_specifications.*.*",
+    "description",
+    NULL,
+};
+
+static void read_template(struct reading *reading, struct field resource)
+{
+    struct attachment_state *state = reading_add_attachment(reading, "aws");
+
+    reading_aws_place(reading, resource, "arn", &state->place);
+    state->template = (struct launch_template){
+        .id = reading_text(reading, resource, "id"),
+        .name = reading_text(reading, resource, "name"),
+        .machine_type = reading_text(reading, resource, "instance_type"),
+        .latest_version = reading_size(reading, resource, "latest_version"),
+        .default_version = reading_size(reading, resource, "default_version"),
+        .updates_default = field_is_true(resource, "update_default_version"),
+    };
+}
+
+static const struct resource_type types[] = {
+    {
+        .terraform = "aws_launch_template",
+        .pulumi = "aws:ec2/launchTemplate:LaunchTemplate",
+        .role = ROLE_ATTACHMENT,
+        .fields = fields,
+        .read = read_template,
+        .attachment = ATTACHMENT_LAUNCH_TEMPLATE,
+        .watched_paths = watched_paths,
+    },
+};
+
+const struct kind kind_ec2 = {
+    .id = "ec2",
+    .service = "EC2",
+    .types = types,
+    .type_count = ARRAY_LEN(types),
+};

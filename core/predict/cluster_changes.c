@@ -1,0 +1,152 @@
+/*
+ * A change to a cluster reaches groups whose own entries look harmless. Each
+ * such group gets the action that it will really meet.
+ */
+#include "core/kinds/kind.h"
+#include "core/predict/steps.h"
+
+static void join_resource(struct cluster_index *index,
+                          const struct cluster_resource *resource)
+{
+    const struct change *change = &resource->change;
+
+    if (resource->before.place.cluster != NULL && !change->deferred) {
+        struct cluster *cluster = clusters_get(index, &resource->before.place);
+
+        cluster->before = resource;
+        cluster->secret_name |= resource->before.secret_name;
+        cluster->deleted |= change_deletes(change);
+        /* Under whatever name, a replaced cluster is meant to come back. */
+        cluster->created |= change->action == ACTION_REPLACE;
+        if (resource->before.zones > 0)
+            cluster->zones = resource->before.zones;
+    }
+    if (resource->after.place.cluster != NULL) {
+        struct cluster *cluster = clusters_get(index, &resource->after.place);
+
+        cluster->after = resource;
+        cluster->secret_name |= resource->after.secret_name;
+        cluster->created |= change_creates(change);
+        if (resource->after.zones > 0)
+            cluster->zones = resource->after.zones;
+    }
+}
+
+static bool is_kept(const struct member *member)
+{
+    return member->before && member->group->before.exists &&
+           !change_deletes(&member->group->change);
+}
+
+static void delete_with(struct node_group *group, const char *cause)
+{
+    group->change.action = ACTION_DELETE;
+    group->change.keeps_old = false;
+    group->after = (struct group_state){ 0 };
+    group->roll = (struct roll){ 0 };
+    group->reached_by = cause;
+}
+
+/* The pools' own planned zones do not move, but every pool gets the new ones.
+ */
+static void spread_update(const struct cluster *cluster)
+{
+    const struct cluster_state *before = &cluster->before->before;
+    const struct cluster_state *after = &cluster->before->after;
+    bool moves_zones =
+        before->zones > 0 && after->zones > 0 && before->zones != after->zones;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        struct node_group *group = each->group;
+
+        if (!is_kept(each) || !group->after.exists || group_is_created(group))
+            continue;
+        if (before->dropped_pool == NULL && after->dropped_pool != NULL &&
+            group->before.name == after->dropped_pool) {
+            delete_with(group, "its cluster removes the default pool");
+        } else if (moves_zones &&
+                   (group->after.zones == 0 ||
+                    group->before.zones == group->after.zones) &&
+                   group->before.zones != after->zones) {
+            if (group->before.zones == 0)
+                group->before.zones = before->zones;
+            group->after.zones = after->zones;
+            group->change.action = ACTION_UPDATE;
+            group->reached_by = "its cluster's zones change";
+        }
+    }
+}
+
+static const struct refusal *refusal_of(const struct cluster *cluster)
+{
+    const struct refusal *refusal = cluster->before->before.protection;
+
+    for (const struct member *each = cluster->members;
+         each != NULL && refusal == NULL; each = each->next) {
+        if (is_kept(each))
+            refusal = each->group->kind->holds_cluster;
+    }
+    return refusal;
+}
+
+/* Its own pools stay. Others go first, and their replacements never come. */
+static void stop_at_cluster(struct plan *plan, const struct cluster *cluster)
+{
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        struct node_group *group = each->group;
+
+        if (group->type->role == ROLE_CLUSTER && change_deletes(&group->change))
+            effects_reject(plan, group,
+                           (struct rejection){ .fault = FAULT_DELETE_REFUSED });
+        else if (group_is_created(group) &&
+                 !cluster->before->change.creates_first)
+            effects_reject(plan, group,
+                           (struct rejection){ .fault = FAULT_NOT_REACHED });
+    }
+}
+
+static void spread_delete(struct plan *plan, struct cluster *cluster)
+{
+    cluster->refusal = refusal_of(cluster);
+    if (cluster->refusal != NULL)
+        stop_at_cluster(plan, cluster);
+    /* A pool whose delete is refused stops the apply short of its cluster. */
+    if (cluster->refusal != NULL || cluster->has_rejection) {
+        cluster->deleted = cluster->created = false;
+        return;
+    }
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (is_kept(each) && each->group->kind->dies_with_cluster &&
+            !group_is_created(each->group))
+            delete_with(each->group, "its cluster is destroyed");
+    }
+}
+
+void cluster_changes_spread(struct cluster_index *index)
+{
+    struct plan *plan = index->plan;
+
+    for (size_t i = 0; i < plan->cluster_resources.count; i++)
+        join_resource(index, plan->cluster_resources.items[i]);
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        struct node_group *group = plan_group(plan, i);
+
+        if (group->before.protection != NULL && change_deletes(&group->change))
+            effects_reject(
+                plan, group,
+                (struct rejection){ FAULT_DELETE_REFUSED,
+                                    .refusal = group->before.protection });
+    }
+    for (size_t i = 0; i < plan->clusters.count; i++) {
+        struct cluster *cluster = plan->clusters.items[i];
+
+        if (cluster->deleted)
+            spread_delete(plan, cluster);
+        else if (cluster->before != NULL &&
+                 cluster->before->change.action == ACTION_UPDATE)
+            spread_update(cluster);
+    }
+}

@@ -1,0 +1,130 @@
+#include "core/predict/successors.h"
+
+#include "core/model/course.h"
+#include "core/predict/steps.h"
+
+/* Interned, so that its bytes can be a table's key. */
+struct likeness {
+    const struct kind *kind;
+    const struct cluster *cluster;
+    const char *machine_type_or_name;
+    uint64_t placement;
+};
+
+/* A pool that has no machine type of its own is known by its name. */
+static bool likeness_of(const struct node_group *group,
+                        struct likeness *likeness)
+{
+    const struct group_state *state = group_identity(group);
+
+    *likeness =
+        state->uncounted
+            ? (struct likeness){ group->kind, NULL, state->name, 0 }
+            : (struct likeness){ group->kind, group->cluster,
+                                 state->machine_type, state->placement };
+    return likeness->machine_type_or_name != NULL && !group->change.deposed &&
+           group_effect(group, EFFECT_REJECTED) == NULL;
+}
+
+static void list_coming(struct plan *plan, struct table *lineages)
+{
+    struct likeness likeness;
+
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        const struct node_group *group = plan_group(plan, i);
+
+        if (group->change.action != ACTION_CREATE ||
+            !likeness_of(group, &likeness))
+            continue;
+
+        struct table_entry *entry =
+            table_put(lineages, &likeness, sizeof likeness);
+        struct lineage *lineage = entry->value;
+        if (lineage == NULL) {
+            entry->value = lineage = arena_alloc(&plan->arena, sizeof *lineage);
+            *lineage = (struct lineage){ capacity_none(), capacity_none(),
+                                         .first_coming = group };
+        }
+        lineage->coming =
+            capacity_plus(lineage->coming, group_course(group).after);
+        lineage->coming_count++;
+    }
+}
+
+static void join_going(struct node_group *group, const struct table *lineages)
+{
+    struct effect *effect = group->effects;
+    struct likeness likeness;
+
+    if (group->change.action != ACTION_DELETE || !likeness_of(group, &likeness))
+        return;
+
+    struct lineage *lineage = table_get(lineages, &likeness, sizeof likeness);
+    if (lineage == NULL)
+        return;
+    lineage->going_count++;
+    effect->destruction.next_going = lineage->first_going;
+    lineage->first_going = group;
+    lineage->going = capacity_plus(lineage->going, effect->before);
+    effect->destruction.lineage = lineage;
+}
+
+/* Also one that an earlier command has already given its new minimum. */
+static bool takes_over(const struct node_group *group)
+{
+    struct size planned = group->after.sizes.min;
+
+    return planned.nodes > group->before.sizes.min.nodes ||
+           size_above(planned, group->stored.min);
+}
+
+static void find_handover(struct plan *plan, struct cluster *cluster)
+{
+    struct handover handover = { .capacity = capacity_none() };
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        const struct node_group *group = each->group;
+        struct size nodes = group->before.sizes.desired;
+
+        if (each->after && takes_over(group))
+            handover.minimums += group->after.sizes.min.nodes;
+        if (!each->before || group->before.sizes.min.nodes == 0 ||
+            !size_is_shown(nodes) ||
+            !size_equal(group->prediction.result.min, size_of(0)))
+            continue;
+        handover.count++;
+        handover.capacity = capacity_plus(
+            handover.capacity, capacity_of(nodes, group->before.machine));
+        if (handover.largest == NULL ||
+            size_above(nodes, handover.largest->before.sizes.desired))
+            handover.largest = group;
+    }
+    if (handover.count > 0 && handover.minimums > 0)
+        cluster->handover = memcpy(arena_alloc(&plan->arena, sizeof handover),
+                                   &handover, sizeof handover);
+}
+
+void successors_find(struct plan *plan)
+{
+    struct table lineages = { 0 };
+
+    list_coming(plan, &lineages);
+    for (size_t i = plan->groups.count; lineages.count > 0 && i > 0; i--)
+        join_going(plan_group(plan, i - 1), &lineages);
+    table_free(&lineages);
+    for (size_t i = 0; i < plan->clusters.count; i++)
+        find_handover(plan, plan->clusters.items[i]);
+}
+
+struct size handover_share(const struct node_group *group)
+{
+    const struct handover *handover = group->cluster->handover;
+
+    if (handover == NULL || !takes_over(group))
+        return (struct size){ 0 };
+    return capacity_in_nodes(handover->capacity,
+                             group->after.sizes.min.nodes /
+                                 (double)handover->minimums,
+                             group->after.machine);
+}

@@ -1,0 +1,200 @@
+/* Links each group to its launch template, and weighs its machines. */
+#include "base/text.h"
+#include "core/kinds/kind.h"
+#include "core/predict/steps.h"
+
+/* Each maps an interned string to its one template, or to `several`. */
+struct templates {
+    struct table by_id, by_name;
+    struct table created_in; /* By module instance. */
+};
+
+static struct attachment several;
+
+static void list_under(struct table *table, const char *key,
+                       struct attachment *template)
+{
+    struct table_entry *entry = table_put(table, &key, sizeof key);
+
+    entry->value =
+        entry->value == NULL || entry->value == template ? template : &several;
+}
+
+static const struct attachment *find(const struct table *table, const char *key)
+{
+    const struct attachment *found = table_get(table, &key, sizeof key);
+
+    return found != &several ? found : NULL;
+}
+
+static void list_template(struct templates *templates,
+                          struct attachment *template)
+{
+    const struct launch_template *sides[] = { &template->before.template,
+                                              &template->after.template };
+
+    for (size_t i = 0; i < ARRAY_LEN(sides); i++) {
+        if (sides[i]->id != NULL)
+            list_under(&templates->by_id, sides[i]->id, template);
+        if (sides[i]->name != NULL)
+            list_under(&templates->by_name, sides[i]->name, template);
+    }
+    if (change_creates(&template->change))
+        list_under(&templates->created_in, template->change.module, template);
+}
+
+/* The configuration hides dynamic blocks, so the last resort is the module. */
+static const struct attachment *template_of(const struct templates *templates,
+                                            const struct node_group *group,
+                                            const struct group_state *state)
+{
+    const struct template_link *link = state->link;
+    const struct attachment *found = find(&templates->by_id, link->id);
+
+    if (found == NULL &&
+        (link->id == NULL || group->change.action == ACTION_UPDATE))
+        found = find(&templates->by_name, link->name);
+    if (found != NULL)
+        return places_may_meet(found->before.exists ? &found->before.place
+                                                    : &found->after.place,
+                               &state->place)
+                   ? found
+                   : NULL;
+    return state == &group->after && link->id == NULL && link->name == NULL &&
+                   group->change.action != ACTION_NONE
+               ? find(&templates->created_in, group->change.module)
+               : NULL;
+}
+
+static bool is_latest(const char *version,
+                      const struct launch_template *template)
+{
+    int32_t number;
+
+    if (text_equal(version, "$Default"))
+        return size_equal(template->default_version, template->latest_version);
+    return text_equal(version, "$Latest") ||
+           (version != NULL && whole_number_parse(version, &number) &&
+            size_equal(size_of(number), template->latest_version));
+}
+
+/* A plan shows only the latest version of a template, on each side. */
+static const struct launch_template *
+content_of(const struct template_link *link, bool is_after)
+{
+    const struct attachment *template = link->template;
+    const struct launch_template *before = &template->before.template;
+    const struct launch_template *after = &template->after.template;
+    bool is_new = change_creates(&template->change);
+
+    if (is_after && template->after.exists &&
+        (link->version == NULL || is_latest(link->version, after) ||
+         (text_equal(link->version, "$Default") &&
+          (is_new || after->updates_default)) ||
+         (is_new && text_equal(link->version, "1"))))
+        return after;
+    return template->before.exists && is_latest(link->version, before) ? before
+                                                                       : NULL;
+}
+
+/* Of several types the mean, and unknown if any is. */
+static struct machine machine_of(enum cloud cloud, const char *types)
+{
+    struct machine sum = { 0 };
+    struct buffer type = { 0 };
+    double count = 0;
+
+    while (types != NULL && *types != '\0') {
+        size_t len = strcspn(types, ",");
+
+        buffer_truncate(&type, 0);
+        buffer_append(&type, types, len);
+        types += len + (types[len] == ',');
+
+        struct machine machine = machine_lookup(cloud, type.bytes);
+        if (machine.vcpus == 0) {
+            count = 0;
+            break;
+        }
+        sum.vcpus += machine.vcpus;
+        sum.gib += machine.gib;
+        count++;
+    }
+    buffer_free(&type);
+    return count > 0 ? (struct machine){ sum.vcpus / count, sum.gib / count }
+                     : (struct machine){ 0 };
+}
+
+static void join_side(const struct templates *templates,
+                      const struct node_group *group, struct group_state *state)
+{
+    struct template_link *link = state->link;
+
+    if (link == NULL)
+        return;
+    if (link->template == NULL)
+        link->template = template_of(templates, group, state);
+    if (link->template != NULL)
+        link->content = content_of(link, state == &group->after);
+    if (link->content != NULL && link->content->machine_type != NULL &&
+        !state->overrides_template)
+        state->machine_type = link->content->machine_type;
+}
+
+/* A new version of a template is no cause that a person could act on. */
+static void trace_roll(struct node_group *group)
+{
+    const struct template_link *link = group->after.link;
+
+    if (group->roll.cause.attribute == NULL || group->roll.upgrades ||
+        link == NULL || link->template == NULL ||
+        link->template->changed.attribute == NULL ||
+        link->content != &link->template->after.template)
+        return;
+    group->roll.cause = link->template->changed;
+    group->roll.where = link->template->address;
+}
+
+/* Groups share a few types, so each is looked up once. */
+static void weigh(struct table *machines, const struct node_group *group,
+                  struct group_state *state)
+{
+    if (state->machine_type == NULL || state->unit != UNIT_NODES)
+        return;
+
+    const void *key[] = { group->kind, state->machine_type };
+    struct table_entry *entry = table_put(machines, key, sizeof key);
+    struct machine *machine = entry->value;
+    if (machine == NULL) {
+        entry->value = machine =
+            arena_alloc(&machines->entries, sizeof *machine);
+        *machine = machine_of(group->kind->cloud, state->machine_type);
+    }
+    state->machine = *machine;
+}
+
+void templates_join(struct plan *plan)
+{
+    struct templates templates = { 0 };
+    struct table machines = { 0 };
+
+    for (size_t i = 0; i < plan->attachments.count; i++) {
+        struct attachment *attachment = plan->attachments.items[i];
+
+        if (attachment->type == ATTACHMENT_LAUNCH_TEMPLATE)
+            list_template(&templates, attachment);
+    }
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        struct node_group *group = plan_group(plan, i);
+
+        join_side(&templates, group, &group->before);
+        join_side(&templates, group, &group->after);
+        trace_roll(group);
+        weigh(&machines, group, &group->before);
+        weigh(&machines, group, &group->after);
+    }
+    table_free(&templates.by_id);
+    table_free(&templates.by_name);
+    table_free(&templates.created_in);
+    table_free(&machines);
+}

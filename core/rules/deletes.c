@@ -1,0 +1,84 @@
+/* Applies that stop at a delete, when other things are already gone. */
+#include "core/rules/losses.h"
+#include "core/rules/wording.h"
+
+static void check_cluster(struct inquiry *inquiry,
+                          const struct cluster *cluster)
+{
+    if (cluster->refusal == NULL)
+        return;
+    find_in_cluster(inquiry, cluster);
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next)
+        inquiry_mention(inquiry, each->group);
+}
+
+/* A cluster's own pools have no words of their own: its finding tells. */
+static void check_group(struct inquiry *inquiry, const struct node_group *group)
+{
+    const struct rejection *rejection =
+        group_rejection(group, FAULT_DELETE_REFUSED);
+
+    if (rejection != NULL && rejection->refusal != NULL)
+        find_in_group(inquiry, group);
+}
+
+static bool is_destroyed(const struct member *member)
+{
+    return member->before && group_effect(member->group, EFFECT_DESTROYED);
+}
+
+static void describe_cluster(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+    struct course course = cluster_course(cluster, NULL, NULL);
+
+    say(&advice->message, "The apply will stop at deleting %s, because %s. ",
+        cluster->before->address, cluster->refusal->because);
+    if (course.is_away) {
+        say(&advice->message, "By then %s will be gone",
+            NODES(advice, course.nodes_away));
+        say_members(advice, is_destroyed);
+    } else {
+        say(&advice->message, "Its nodes will still be there, but what else "
+                              "depends on it may be gone.");
+    }
+    buffer_add(&advice->fix, cluster->refusal->fix);
+}
+
+static void describe(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    if (group == NULL) {
+        describe_cluster(advice);
+        return;
+    }
+    say(&advice->message,
+        "The apply will stop at deleting this group, because %s. Its nodes "
+        "will still be there",
+        group->before.protection->because);
+    say(&advice->message, group->change.creates_first
+                              ? ", beside those of its replacement."
+                              : ".");
+    buffer_add(&advice->fix, group->before.protection->fix);
+}
+
+const struct rule rule_delete_refused = {
+    .id = "delete-refused",
+    .severity = SEVERITY_ERROR,
+    .summary = "The apply will stop at the delete of a cluster or a pool",
+    .manual = "The provider refuses to delete a GKE cluster under "
+              "deletion_protection, and a GKE cluster or pool whose "
+              "deletion_policy is PREVENT. The value in the state decides, so "
+              "changing it in the same plan is too late. EKS refuses to delete "
+              "a cluster that keeps managed node groups.\n"
+              "Pools that refer to the cluster are destroyed before the apply "
+              "gets that far, and the finding names them. Undo the change, or "
+              "lift the protection in an apply of its own.",
+    .judges_untagged = true,
+    .is_rejection = true,
+    .check_cluster = check_cluster,
+    .check_group = check_group,
+    .describe = describe,
+};

@@ -1,0 +1,111 @@
+/* Pools whose every node goes, though a plan does not show how many that is. */
+#include "core/rules/losses.h"
+#include "core/rules/wording.h"
+
+static void check_group(struct inquiry *inquiry, const struct node_group *group)
+{
+    const struct effect *effect = group_effect(group, EFFECT_DESTROYED);
+
+    if (group->before.uncounted && effect != NULL &&
+        (effect->destruction.succession != SUCCESSOR_NONE ||
+         effect->destruction.lineage != NULL))
+        find_in_group(inquiry, group);
+}
+
+static bool has_pool(const struct cluster_state *state, const char *name)
+{
+    for (size_t i = 0; i < MAX_BUILT_IN_POOLS; i++) {
+        if (state->built_in_pools[i] == name)
+            return true;
+    }
+    return false;
+}
+
+/* NULL if every built-in pool stays. */
+static const char *removed_pool(const struct cluster_resource *resource)
+{
+    for (size_t i = 0; i < MAX_BUILT_IN_POOLS; i++) {
+        const char *name = resource->before.built_in_pools[i];
+
+        if (name != NULL && !has_pool(&resource->after, name))
+            return name;
+    }
+    return NULL;
+}
+
+static void check_cluster(struct inquiry *inquiry,
+                          const struct cluster *cluster)
+{
+    const struct cluster_resource *resource = cluster->before;
+
+    if (cluster_has_built_in_nodes(cluster) &&
+        resource->change.action == ACTION_UPDATE &&
+        !resource->after.compute_unknown &&
+        (!resource->after.manages_nodes || removed_pool(resource) != NULL))
+        find_in_cluster(inquiry, cluster);
+}
+
+static void describe_cluster(struct advice *advice)
+{
+    const struct cluster_resource *resource = advice->finding->cluster->before;
+
+    if (resource->after.manages_nodes)
+        say(&advice->message,
+            "Auto Mode loses its built-in pool %s, and every node of that pool "
+            "goes with it.",
+            removed_pool(resource));
+    else
+        say(&advice->message, "Auto Mode is switched off, and every node that "
+                              "it runs goes, as do its load balancers.");
+    say(&advice->message, " The %s does not show how many nodes that is.",
+        plan_word(advice));
+    say(&advice->fix,
+        "Keep %s of %s as it is until the workloads have moved to other nodes.",
+        ATTRIBUTE(advice, "compute_config"), resource->address);
+}
+
+static void describe(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    if (group == NULL) {
+        describe_cluster(advice);
+        return;
+    }
+
+    const struct lineage *lineage =
+        group_effect(group, EFFECT_DESTROYED)->destruction.lineage;
+    say(&advice->message, "The pool is deleted and created again%s",
+        lineage != NULL ? " at another address" : "");
+    say(&advice->message,
+        ", and every node of it goes. The %s does not show how many that is. "
+        "%s",
+        plan_word(advice), group->kind->when_shrinking);
+    if (lineage == NULL) {
+        say(&advice->fix, "Change the pool in place, or add one under another "
+                          "name and move the workloads first.");
+        return;
+    }
+    advice->plan->tool->rename(&advice->fix, group->address,
+                               lineage->first_coming->address);
+    say(&advice->fix,
+        "\nIf the address comes from the pool's content, every edit will do "
+        "this. Use its name as the key instead, and move it there.");
+}
+
+const struct rule rule_pool_drained = {
+    .id = "pool-drained",
+    .severity = SEVERITY_ERROR,
+    .summary = "Every node of a Karpenter NodePool or an Auto Mode pool goes",
+    .manual = "A NodePool owns its nodes. They all go when it is replaced, or "
+              "deleted and created under one name, as happens on every edit "
+              "where for_each is keyed by the YAML. They also go when EKS Auto "
+              "Mode is switched off or loses a built-in pool. A plan does not "
+              "show how many nodes that is.\n"
+              "Add the printed moved block, or move the workloads first.",
+    .can_acknowledge = true,
+    .stands_for = RULE_IDS("capacity-gap"),
+    .check_cluster = check_cluster,
+    .check_group = check_group,
+    .describe = describe,
+};

@@ -1,0 +1,103 @@
+/* A cluster whose nodes no minimum holds any more. */
+#include "core/rules/losses.h"
+#include "core/rules/wording.h"
+
+struct floors {
+    struct capacity all, unheld; /* Now: of every group, and of those let go. */
+    bool had_one, keeps_one, one_rises, keeps_groups;
+};
+
+static struct size floor_before(const struct member *member)
+{
+    return member->before && member->group->before.exists
+               ? sizes_floor(&member->group->before.sizes)
+               : size_of(0);
+}
+
+/* While a rejection fails the plan, its group is taken as it is planned. */
+static struct size floor_after(const struct inquiry *inquiry,
+                               const struct member *member)
+{
+    const struct node_group *group = member->group;
+    struct sizes left = inquiry_is_answered(inquiry, group)
+                            ? group->prediction.result
+                            : group_sizes_left(group);
+
+    return sizes_floor(&left);
+}
+
+static bool stays(const struct member *member)
+{
+    return member->after && member->group->change.action != ACTION_DELETE;
+}
+
+static struct floors floors_of(const struct inquiry *inquiry,
+                               const struct cluster *cluster)
+{
+    struct floors floors = { .all = capacity_none(),
+                             .unheld = capacity_none() };
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        struct capacity capacity = member_course(each).before;
+        struct size before = floor_before(each);
+        struct size after = floor_after(inquiry, each);
+        bool is_zero = size_equal(after, size_of(0)) && !after.secret;
+
+        floors.all = capacity_plus(floors.all, capacity);
+        floors.had_one |= before.nodes > 0;
+        if (!stays(each))
+            continue;
+        floors.keeps_groups = true;
+        floors.keeps_one |= !is_zero;
+        floors.one_rises |=
+            after.state == SIZE_UNKNOWN || size_above(after, before);
+        if (before.nodes > 0 && is_zero)
+            floors.unheld = capacity_plus(floors.unheld, capacity);
+    }
+    return floors;
+}
+
+static void check(struct inquiry *inquiry, const struct cluster *cluster)
+{
+    if (cluster->place.cluster == NULL)
+        return;
+
+    struct floors floors = floors_of(inquiry, cluster);
+    bool loses_most =
+        floors.unheld.nodes.nodes > 0 && !floors.one_rises &&
+        capacity_share_lost(floors.all, floors.unheld) < 1.0 / 3 + 1e-6;
+    if (loses_most ||
+        (floors.had_one && floors.keeps_groups && !floors.keeps_one))
+        find_in_cluster(inquiry, cluster)->detail =
+            inquiry_keep(inquiry, &floors, sizeof floors);
+}
+
+static void describe(struct advice *advice)
+{
+    const struct floors *floors = advice->finding->detail;
+
+    if (floors->keeps_one)
+        say(&advice->message,
+            "Groups with %s of the cluster's %s lose their minimum, and no "
+            "other minimum rises, so nothing holds those nodes.",
+            CAPACITY(advice, floors->unheld), CAPACITY(advice, floors->all));
+    else
+        say(&advice->message,
+            "No group of the cluster keeps a minimum above 0, so "
+            "nothing holds its last node.");
+    advise_if_incomplete(advice);
+    say(&advice->fix, "Give the group that serves a minimum of at least 1.");
+}
+
+const struct rule rule_floor_lost = {
+    .id = "floor-lost",
+    .severity = SEVERITY_WARNING,
+    .summary = "Most of a cluster loses its minimum, and no other one rises",
+    .manual = "Either no group keeps a minimum above 0, or groups with two "
+              "thirds of the capacity or more lose theirs. This is the usual "
+              "slip in a blue/green switch: the old group's "
+              "minimum goes to 0, and the new one's is not raised.",
+    .check_cluster = check,
+    .describe = describe,
+};

@@ -1,0 +1,147 @@
+#include "core/rules/losses.h"
+
+#include "core/rules/wording.h"
+
+#define LEAST_DROP_NODES 3
+
+bool loss_is_large(const struct inquiry *inquiry, struct capacity had,
+                   struct capacity left)
+{
+    return capacity_share_lost(had, left) * 100 >=
+           inquiry_setting(inquiry, SETTING_CAPACITY_LOSS_PERCENT);
+}
+
+bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
+                           struct capacity left, struct size nodes_gone)
+{
+    return nodes_gone.nodes >= LEAST_DROP_NODES &&
+           loss_is_large(inquiry, had, left);
+}
+
+bool group_loses_capacity(const struct node_group *group)
+{
+    if (group->effects == NULL ||
+        (group->after.exists && group->before.unit != group->after.unit))
+        return false;
+
+    struct course course = group_course(group);
+    return capacity_share_lost(course.before, course.after) > 0;
+}
+
+bool member_loses_capacity(const struct member *member)
+{
+    struct course course = member_course(member);
+
+    return capacity_share_lost(course.before, course.after) > 0;
+}
+
+void find_cluster_loss(struct inquiry *inquiry, const struct cluster *cluster,
+                       const struct course *course,
+                       bool (*names)(const struct member *))
+{
+    find_in_cluster(inquiry, cluster)->detail =
+        inquiry_keep(inquiry, course, sizeof *course);
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (names(each))
+            inquiry_mention(inquiry, each->group);
+    }
+}
+
+static void add_amount(struct buffer *out, double amount)
+{
+    if (amount < 10)
+        buffer_printf(out, "%.2g", amount);
+    else
+        buffer_add_number(out, (long long)(amount + 0.5));
+}
+
+struct phrase capacity_phrase(const struct node_group *group,
+                              struct capacity capacity)
+{
+    struct phrase phrase = nodes_phrase(group, capacity.nodes);
+    struct buffer out = { phrase.text, strlen(phrase.text),
+                          sizeof phrase.text };
+
+    if (capacity.is_weighed && capacity.nodes.nodes > 0 &&
+        !capacity.nodes.secret) {
+        buffer_add(&out, " (");
+        add_amount(&out, capacity.vcpus);
+        buffer_add(&out, capacity.vcpus == 1 ? " vCPU, " : " vCPUs, ");
+        add_amount(&out, capacity.gib);
+        buffer_add(&out, " GiB)");
+    }
+    return phrase;
+}
+
+void say_if_reached(struct advice *advice, const struct node_group *group)
+{
+    if (group->reached_by != NULL)
+        say(&advice->message, ", as %s", group->reached_by);
+}
+
+static void say_member(struct advice *advice, const struct member *member)
+{
+    const struct node_group *group = member->group;
+    struct course course = member_course(member);
+
+    say(&advice->message, "%s%s ",
+        group->change.deposed ? "the leftover of an earlier replacement of "
+                              : "",
+        group->address);
+    if (course.is_away)
+        say(&advice->message, "is destroyed with %s",
+            SIZE(course.before.nodes));
+    else
+        say(&advice->message, "goes from %s to %s", SIZE(course.before.nodes),
+            SIZE(course.after.nodes));
+    if (!course.is_away &&
+        group->before.machine_type != group->after.machine_type)
+        say(&advice->message, " of another machine type");
+    say_if_reached(advice, group);
+}
+
+void say_members(struct advice *advice, bool (*names)(const struct member *))
+{
+    int count = 0;
+
+    for (const struct member *each = advice->finding->cluster->members;
+         each != NULL; each = each->next) {
+        if (!names(each) || count++ >= MAX_NAMED_GROUPS)
+            continue;
+        say(&advice->message, count > 1 ? "; " : ": ");
+        say_member(advice, each);
+    }
+    if (count > MAX_NAMED_GROUPS)
+        say(&advice->message, "; and %d more", count - MAX_NAMED_GROUPS);
+    say(&advice->message, ".");
+}
+
+void say_if_unweighed(struct advice *advice, struct capacity a,
+                      struct capacity b)
+{
+    if (!a.is_weighed || !b.is_weighed)
+        say(&advice->message,
+            " A machine type is not known, so only node counts were compared.");
+}
+
+void advise_if_incomplete(struct advice *advice)
+{
+    if (advice->finding->cluster->has_rejection)
+        say(&advice->fix,
+            "A rejected group counts as the failed apply leaves it. Settle the "
+            "rejection first, since that may settle this too.\n");
+    if (advice->plan->tool->if_incomplete != NULL)
+        say(&advice->fix, "%s\n", advice->plan->tool->if_incomplete);
+}
+
+void advise_creating_first(struct advice *advice,
+                           const struct node_group *group)
+{
+    buffer_printf(&advice->fix, "\n%s", advice->plan->tool->creating_first);
+    if (group->after.name != NULL && group->after.name == group->before.name) {
+        say(&advice->fix, "\nThe two will exist together, so the new one needs "
+                          "a name of its own. ");
+        advise_own_name(advice, group);
+    }
+}

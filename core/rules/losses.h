@@ -1,0 +1,56 @@
+/* What the rules about lost nodes share: thresholds, sums and phrases. */
+#ifndef CORE_RULES_LOSSES_H
+#define CORE_RULES_LOSSES_H
+
+#include "core/model/course.h"
+#include "core/rules/advice.h"
+
+/* The lesser rules that a finding about a loss stands for. */
+#define LESSER_LOSSES                                                          \
+    "scale-down", "capacity-gap", "nodes-roll", "bounds-exclude-live"
+
+/* Whether the policy's share of `had`, or more, is missing from `left`. */
+bool loss_is_large(const struct inquiry *inquiry, struct capacity had,
+                   struct capacity left);
+
+/* The same for a cluster, where enough nodes must go too. */
+bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
+                           struct capacity left, struct size nodes_gone);
+
+/* Whether the group ends with less, in sizes that count the same thing. */
+bool group_loses_capacity(const struct node_group *group);
+
+bool member_loses_capacity(const struct member *member);
+
+/* Adds a finding whose `detail` is the course, for the members that it names.
+ */
+void find_cluster_loss(struct inquiry *inquiry, const struct cluster *cluster,
+                       const struct course *course,
+                       bool (*names)(const struct member *));
+
+/* "12 nodes (24 vCPUs, 96 GiB)", or less where less can be said. */
+struct phrase capacity_phrase(const struct node_group *group,
+                              struct capacity capacity);
+
+#define CAPACITY(advice, capacity)                                             \
+    (capacity_phrase((advice)->group, capacity).text)
+
+/* Adds ", as its cluster ..." to the message if that is what changes the group.
+ */
+void say_if_reached(struct advice *advice, const struct node_group *group);
+
+/* Ends the message with what happens to the first few such members. */
+void say_members(struct advice *advice, bool (*names)(const struct member *));
+
+/* Adds to the message that only counts were compared, if so. */
+void say_if_unweighed(struct advice *advice, struct capacity a,
+                      struct capacity b);
+
+/* Starts the fix with what else may explain a finding about a cluster. */
+void advise_if_incomplete(struct advice *advice);
+
+/* Adds the lines that make a group's replacement come first. */
+void advise_creating_first(struct advice *advice,
+                           const struct node_group *group);
+
+#endif

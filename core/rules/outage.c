@@ -1,0 +1,159 @@
+/* Applies that end well enough, but take a cluster's nodes away on the way. */
+#include "core/rules/losses.h"
+#include "core/rules/wording.h"
+
+static bool is_away(const struct member *member)
+{
+    return member_course(member).is_away;
+}
+
+static bool is_destroyed_first(const struct member *member)
+{
+    const struct effect *effect = group_effect(member->group, EFFECT_DESTROYED);
+
+    return effect != NULL &&
+           effect->destruction.succession == SUCCESSOR_LATER && member->after &&
+           is_away(member);
+}
+
+/* NULL if there is none. */
+static const struct node_group *
+largest_destroyed_first(const struct cluster *cluster)
+{
+    const struct member *largest = NULL;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (is_destroyed_first(each) &&
+            (largest == NULL ||
+             capacity_share_lost(member_course(each).before,
+                                 member_course(largest).before) > 0))
+            largest = each;
+    }
+    return largest != NULL ? largest->group : NULL;
+}
+
+static void leave_out_told(const void *inquiry, const struct member *member,
+                           struct course *course)
+{
+    if (!inquiry_is_answered(inquiry, member->group))
+        return;
+    course->before = course->after = course->lowest;
+    course->is_away = false;
+}
+
+/* Other compute makes up for an outage as it would for a deletion. */
+static bool is_outage(const struct inquiry *inquiry,
+                      const struct cluster *cluster,
+                      const struct course *course)
+{
+    if (cluster->deleted && cluster->created)
+        return course->before.nodes.nodes > 0 ||
+               cluster_has_built_in_nodes(cluster);
+    /* If nothing comes back, the loss is a lasting one and has other rules. */
+    if (!course->is_away ||
+        (size_equal(course->after.nodes, course->lowest.nodes) &&
+         largest_destroyed_first(cluster) == NULL))
+        return false;
+    if (size_equal(course->lowest.nodes, size_of(0)))
+        return cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE;
+    return cluster->other_compute == OTHER_COMPUTE_NONE &&
+           cluster_loss_is_large(inquiry, course->before, course->lowest,
+                                 course->nodes_away);
+}
+
+static void check(struct inquiry *inquiry, const struct cluster *cluster)
+{
+    if (cluster->place.cluster == NULL)
+        return;
+
+    struct course course = cluster_course(cluster, leave_out_told, inquiry);
+    if (is_outage(inquiry, cluster, &course))
+        find_cluster_loss(inquiry, cluster, &course, is_away);
+}
+
+static void describe_replaced(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+    const struct course *course = advice->finding->detail;
+
+    say(&advice->message,
+        "The cluster itself is replaced (%s), so every workload goes with the "
+        "old one and its %s.",
+        cluster->before->address,
+        cluster_has_built_in_nodes(cluster) ? "nodes"
+                                            : CAPACITY(advice, course->before));
+    say(&advice->fix,
+        "Undo the change that the %s marks as forcing the replacement. If a "
+        "new cluster is meant, build it beside this one, and move the "
+        "workloads before removing the old one.",
+        plan_word(advice));
+}
+
+static void advise_order(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+    const struct node_group *replaced = largest_destroyed_first(cluster);
+    bool deletes = false;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next)
+        deletes |= is_away(each) && !is_destroyed_first(each);
+    if (deletes)
+        say(&advice->fix,
+            "A delete does not wait for a create or a resize at another "
+            "address. Keep the old group in the code for this apply, and "
+            "remove it in a later one, once its pods have moved.%s",
+            replaced != NULL ? " " : "");
+    if (replaced == NULL)
+        return;
+    say(&advice->fix, "Have each replacement created first, as follows for %s.",
+        replaced->address);
+    advise_creating_first(advice, replaced);
+}
+
+static void describe(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+    const struct course *course = advice->finding->detail;
+
+    if (cluster->deleted) {
+        describe_replaced(advice);
+        return;
+    }
+    say(&advice->message,
+        "Until the new nodes are ready, the cluster goes from %s to %s",
+        CAPACITY(advice, course->before),
+        size_is_shown(course->lowest.nodes) && course->lowest.nodes.nodes == 0
+            ? "none"
+            : CAPACITY(advice, course->lowest));
+    say_members(advice, is_away);
+    if (course->lowest.nodes.nodes > 0)
+        say_if_unweighed(advice, course->before, course->lowest);
+    if (advice->plan->tool->if_incomplete != NULL)
+        say(&advice->fix, "%s\n", advice->plan->tool->if_incomplete);
+    advise_order(advice);
+}
+
+const struct rule rule_cluster_outage = {
+    .id = "cluster-outage",
+    .severity = SEVERITY_ERROR,
+    .summary = "For a time a cluster has no nodes, or only half its capacity",
+    .manual =
+        "Groups are destroyed before their replacements exist, and take all "
+        "the cluster's nodes, or as many as capacity-drop asks. A delete and a "
+        "create at two addresses start together, so they count. So does a "
+        "cluster with nodes that is itself replaced. Other compute makes up "
+        "for an outage as it does for no-nodes-left and capacity-drop.\n"
+        "Create the replacement first, under a name of its own, or use two "
+        "applies. A group that also comes back smaller gets a second finding "
+        "for that, and waiving or acknowledging that one covers the same "
+        "group's outage too.",
+    .can_acknowledge = true,
+    .outlasts_rejections = true,
+    .stands_for = RULE_IDS("capacity-gap"),
+    .waived_with =
+        RULE_IDS("replacement-shrinks", "no-nodes-left", "capacity-drop"),
+    .check_cluster = check,
+    .describe = describe,
+};

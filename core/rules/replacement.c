@@ -1,0 +1,183 @@
+#include "core/rules/replacement.h"
+
+#include "core/rules/losses.h"
+#include "core/rules/wording.h"
+
+bool replaces_nodes(const struct node_group *group)
+{
+    return group->change.action == ACTION_REPLACE ||
+           (group_effect(group, EFFECT_ROLLED) != NULL &&
+            group->before.machine_type != group->after.machine_type &&
+            capacity_share_lost(group_effect(group, EFFECT_ROLLED)->before,
+                                group_effect(group, EFFECT_ROLLED)->after) > 0);
+}
+
+static void check_group(struct inquiry *inquiry, const struct node_group *group)
+{
+    if (!replaces_nodes(group) ||
+        group_effect(group, EFFECT_REJECTED) != NULL ||
+        !group_loses_capacity(group))
+        return;
+
+    struct course course = group_course(group);
+    if (loss_is_large(inquiry, course.before, course.after))
+        find_in_group(inquiry, group);
+}
+
+static const struct lineage *lineage_of(const struct node_group *group)
+{
+    const struct effect *effect = group_effect(group, EFFECT_DESTROYED);
+
+    return effect != NULL ? effect->destruction.lineage : NULL;
+}
+
+/* Then a finding about the cluster tells the loss. */
+static bool whole_cluster_drops(const struct inquiry *inquiry,
+                                const struct cluster *cluster)
+{
+    struct course course = cluster_course(cluster, NULL, NULL);
+
+    return size_equal(course.after.nodes, size_of(0)) ||
+           (cluster->other_compute == OTHER_COMPUTE_NONE &&
+            cluster_loss_is_large(inquiry, course.before, course.after,
+                                  course.nodes_lost));
+}
+
+/* The first of the groups that go together gets the finding. */
+static void check_successors(struct inquiry *inquiry,
+                             const struct cluster *cluster)
+{
+    bool is_summed = false;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        const struct lineage *lineage =
+            each->before ? lineage_of(each->group) : NULL;
+
+        if (lineage == NULL || lineage->first_going != each->group ||
+            inquiry_is_answered(inquiry, each->group) ||
+            !loss_is_large(inquiry, lineage->going, lineage->coming))
+            continue;
+        if (!is_summed && whole_cluster_drops(inquiry, cluster))
+            return;
+        is_summed = true;
+        find_in_group(inquiry, each->group)->detail = lineage;
+        for (const struct node_group *other = lineage->first_going;
+             other != NULL;
+             other =
+                 group_effect(other, EFFECT_DESTROYED)->destruction.next_going)
+            inquiry_mention(inquiry, other);
+    }
+}
+
+static void describe_successors(struct advice *advice,
+                                const struct lineage *lineage)
+{
+    const struct node_group *heir = lineage->first_coming;
+    struct size needed = capacity_in_nodes(
+        lineage->going, 1.0 / lineage->coming_count, heir->after.machine);
+
+    say(&advice->message, "The group is deleted");
+    if (lineage->going_count > 1)
+        say(&advice->message, " along with %u like it",
+            lineage->going_count - 1);
+    say(&advice->message, ", and %s", heir->address);
+    if (lineage->coming_count > 1)
+        say(&advice->message, " and %u more", lineage->coming_count - 1);
+    say(&advice->message,
+        ", with the same machines, labels and taints, will take over: %s will "
+        "become %s.",
+        CAPACITY(advice, lineage->going), CAPACITY(advice, lineage->coming));
+    say(&advice->fix,
+        "A new group starts at the configured size. Start %s with the capacity "
+        "that goes.",
+        lineage->coming_count > 1 ? "each new one" : heir->address);
+
+    const struct node_group *own = advice->group;
+    advice->group = heir;
+    advise_size(advice, SLOT_DESIRED, needed);
+    advice->group = own;
+}
+
+static void advise_in_place(struct advice *advice, struct size needed)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->fix, "Keep a machine type of that size, or make up for it "
+                      "with more nodes in the same change");
+    if (group->kind->grows_to_minimum &&
+        size_is_known(group->after.sizes.min)) {
+        say(&advice->fix, ". %s", group->kind->when_min_passes_size);
+        advise_size(advice, SLOT_MIN, needed);
+    } else {
+        say(&advice->fix, ", with %s out of %s for this apply.",
+            FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+        advise_size(advice, SLOT_DESIRED, needed);
+    }
+}
+
+void describe_replacement(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct effect *roll = group_effect(group, EFFECT_ROLLED);
+    struct course course = group_course(group);
+    struct size needed =
+        capacity_in_nodes(course.before, 1, group->after.machine);
+    bool changes_machine =
+        group->before.machine_type != group->after.machine_type;
+
+    if (roll != NULL) {
+        say(&advice->message, "Every node is replaced, because ");
+        say_cause(advice, &roll->roll);
+    } else {
+        say(&advice->message, "The group is replaced");
+    }
+    say(&advice->message, ": its %s will become %s",
+        CAPACITY(advice, course.before), CAPACITY(advice, course.after));
+    if (changes_machine && course.before.is_weighed &&
+        course.after.is_weighed && !group_holds_secret(group))
+        say(&advice->message, ", with %d percent of the capacity",
+            (int)(100.5 -
+                  100 * capacity_share_lost(course.before, course.after)));
+    say(&advice->message,
+        course.is_away ? ". The old ones go before the new ones exist." : ".");
+    if (changes_machine)
+        say_if_unweighed(advice, course.before, course.after);
+    advice->pictures_sizes = !changes_machine;
+
+    if (roll != NULL) {
+        advise_in_place(advice, needed);
+        return;
+    }
+    say(&advice->fix,
+        "A replacement starts at the configured size, whatever %s says. Start "
+        "it with the capacity that the group has now.",
+        ignore_word(advice));
+    advise_size(advice, SLOT_DESIRED, needed);
+}
+
+static void describe(struct advice *advice)
+{
+    if (advice->finding->detail != NULL)
+        describe_successors(advice, advice->finding->detail);
+    else
+        describe_replacement(advice);
+}
+
+const struct rule rule_replacement_shrinks = {
+    .id = "replacement-shrinks",
+    .severity = SEVERITY_ERROR,
+    .summary = "A group's replacement starts with half its capacity or less",
+    .manual = "ignore_changes does not apply to a replacement, so a group that "
+              "has grown to 12 comes back at the 3 in its code. A smaller "
+              "machine type counts too, also in an update that replaces the "
+              "nodes. So does a group that is deleted while others with its "
+              "machine types, labels and taints are created, as when a key is "
+              "renamed. capacity_loss_percent sets the share.\n"
+              "Set the printed size in code for this apply.",
+    .can_acknowledge = true,
+    .stands_for = RULE_IDS("capacity-drop", LESSER_LOSSES),
+    .check_cluster = check_successors,
+    .check_group = check_group,
+    .describe = describe,
+};
