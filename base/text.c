@@ -2,6 +2,8 @@
 
 #include <unistr.h>
 
+#define ASCII_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 void text_add_character(struct buffer *out, uint32_t character)
 {
     uint8_t bytes[4];
@@ -63,19 +65,26 @@ bool text_is_printable(const char *text)
     return true;
 }
 
+bool text_starts_log_command(const char *text)
+{
+    return text[0] == '#' && text[1] == '#' &&
+           text[2 + strspn(text + 2, ASCII_LETTERS)] == '[';
+}
+
 void text_add_visible(struct buffer *out, const char *text)
 {
     while (*text != '\0') {
         const char *plain = text;
 
-        while (*text >= ' ' && *text <= '~' && *text != '`')
+        while (*text >= ' ' && *text <= '~' && *text != '`' && *text != '#')
             text++;
         buffer_append(out, plain, (size_t)(text - plain));
         if (*text == '\0')
             break;
 
+        bool is_command = text_starts_log_command(text);
         uint32_t character = utf8_next(&text);
-        if (!character_is_visible(character) ||
+        if (is_command || !character_is_visible(character) ||
             (character == '`' && *text == '`'))
             buffer_printf(out, "\\u%04x", character);
         else

@@ -29,9 +29,13 @@ bool character_is_visible(uint32_t character);
 /* Whether it is valid UTF-8 whose every character is visible. */
 bool text_is_printable(const char *text);
 
+/* CI systems obey ##[error], ##vso[...] and the like anywhere in a line. */
+bool text_starts_log_command(const char *text);
+
 /*
- * Adds `text` as one line of valid UTF-8 that cannot steer a terminal or close
- * a code fence: invisible characters and repeated backticks become \uXXXX.
+ * Adds `text` as one line of valid UTF-8 that cannot steer a terminal or a CI
+ * system, or close a code fence: invisible characters, the start of a log
+ * command and repeated backticks become \uXXXX.
  */
 void text_add_visible(struct buffer *out, const char *text);
 

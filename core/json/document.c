@@ -2,6 +2,8 @@
 
 #include "core/json/bytes.h"
 
+#define ONLY_GZIP ", and only gzip is read"
+
 static const struct opening {
     const char *text;
     bool ignores_line;
@@ -11,6 +13,15 @@ static const struct opening {
     { "[command]", true, NULL },
     { "::", true, NULL },
     { "PK\x03\x04", false, "this is a binary plan file, not its JSON" },
+    { "\xFD\x37zXZ", false, "this is compressed with xz" ONLY_GZIP },
+    { "BZh", false, "this is compressed with bzip2" ONLY_GZIP },
+    { "\x28\xB5\x2F\xFD", false, "this is compressed with zstd" ONLY_GZIP },
+    { "<", false, "this is HTML or XML, such as a proxy's error page" },
+    { "\"", false,
+      "this is a JSON string: the plan may have been encoded twice" },
+    { "Atlantis: this", false,
+      "this is Atlantis's note that the plan was made on a remote backend, "
+      "where the HCP Terraform run task can check it" },
 };
 
 static bool refuse_word(const struct document *document, struct error *err)
@@ -21,13 +32,11 @@ static bool refuse_word(const struct document *document, struct error *err)
                          "of the plan",
                          document->offset - document->word_len);
     /* A log line such as "[INFO] ..." starts with a bracket too. */
-    if (document->word[0] == '[')
-        return error_set(err,
-                         strchr(" \t\r\n{[\"]0123456789", document->word[1])
-                             ? ERROR_OTHER_JSON
-                             : ERROR_NOT_A_PLAN,
-                         "this starts like a JSON array, and a plan is an "
-                         "object");
+    if (document->word[0] == '[' &&
+        strchr(" \t\r\n{[\"]0123456789", document->word[1]) != NULL)
+        return error_set(err, ERROR_OTHER_JSON,
+                         "this starts like a JSON array or a line of a log, "
+                         "and a plan is an object");
     return error_set(err, ERROR_NOT_A_PLAN,
                      "this is not JSON: it may be the human-readable text of "
                      "a plan, or have log lines before it");

@@ -238,8 +238,10 @@ bool picker_feed(struct picker *picker, const char *bytes, size_t len,
                                  "nesting at byte %zu",
                                  SCANNER_MAX_DEPTH, offset + *used);
             return token == TOKEN_NONE ||
-                   error_set(err, ERROR_MALFORMED, "malformed JSON at byte %zu",
-                             offset + *used);
+                   error_set(err, ERROR_MALFORMED,
+                             "malformed JSON at byte %zu%s", offset + *used,
+                             token == TOKEN_NOT_UTF8 ? ": the text is not UTF-8"
+                                                     : "");
         }
     }
     return false;

@@ -97,7 +97,7 @@ static enum token open_character(struct scanner *scanner)
     unsigned char lead = (unsigned char)*scanner->next;
 
     if (lead < 0xC2 || lead > 0xF4)
-        return TOKEN_MALFORMED;
+        return TOKEN_NOT_UTF8;
     scanner->bytes_left = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
     scanner->lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
     scanner->highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
@@ -111,7 +111,7 @@ static enum token scan_character(struct scanner *scanner)
     unsigned char byte = (unsigned char)*scanner->next;
 
     if (byte < scanner->lowest || byte > scanner->highest)
-        return TOKEN_MALFORMED;
+        return TOKEN_NOT_UTF8;
     if (keeps_text(scanner))
         buffer_add_char(&scanner->partial, *scanner->next);
     scanner->next++;

@@ -21,6 +21,7 @@
 enum token {
     TOKEN_NONE, /* The piece is used up, or the document is complete. */
     TOKEN_MALFORMED,
+    TOKEN_NOT_UTF8,
     TOKEN_TOO_DEEP,
     TOKEN_KEY,
     TOKEN_CLOSE,

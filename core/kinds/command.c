@@ -17,7 +17,8 @@ void command_add(struct command *command, const char *words)
 static bool is_safe(const char *name)
 {
     return name[0] != '-' && strstr(name, "://") == NULL &&
-           strchr(name, '`') == NULL && text_is_printable(name);
+           strchr(name, '`') == NULL && strstr(name, "##") == NULL &&
+           text_is_printable(name);
 }
 
 void command_add_name(struct command *command, const char *prefix,

@@ -1,6 +1,8 @@
 """What is not a whole plan gets an error that names its cause, and never a pass."""
 
+import bz2
 import gzip
+import lzma
 import re
 
 import pytest
@@ -29,6 +31,14 @@ REFUSALS = {
     "raw state": (b'{"version":4,"serial":3,"lineage":"x"}', "not-a-plan", "state file"),
     "log": (b'{"@level":"info","type":"version"}\n' * 2, "not-a-plan", "plan -json"),
     "binary": (b"PK\x03\x04\x14\x00", "not-a-plan", "binary plan"),
+    "xz": (lzma.compress(PLAN), "not-a-plan", "with xz"),
+    "bzip2": (bz2.compress(PLAN), "not-a-plan", "with bzip2"),
+    "zstd": (b"\x28\xb5\x2f\xfd\x04", "not-a-plan", "with zstd"),
+    "web page": (b"<!DOCTYPE html>", "not-a-plan", "HTML"),
+    "encoded twice": (b'"{\\"format_version\\":', "not-a-plan", "JSON string"),
+    "log line first": (b"[INFO] Starting\n" + PLAN, "not-a-plan", "log lines"),
+    "remote": (b"Atlantis: this plan was created by remote ops", "not-a-plan", "remote backend"),
+    "Latin-1": (b'{"a":"caf\xe9"}', "malformed", "not UTF-8"),
     "text": (b"\nTerraform will perform", "not-a-plan", "human-readable"),
     "encrypted": (b'{"meta":{},"encrypted_data":"AA"}', "not-a-plan", "encrypted"),
     "redacted": (b'{"plan_format_version":"1.2","resource_changes":[]}', "not-a-plan", "redacted"),

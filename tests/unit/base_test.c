@@ -42,6 +42,8 @@ static struct visible_row {
     { "plain", "caf\xC3\xA9 `a`", "caf\xC3\xA9 `a`" },
     { "controls", "a\n\033[2J\xC2\x9B", "a\\u000a\\u001b[2J\\u009b" },
     { "fence", "```", "\\u0060\\u0060`" },
+    { "log commands", "##[a] ###vso[b] ## [",
+      "\\u0023#[a] #\\u0023#vso[b] ## [" },
     { "not UTF-8", "a\xFFz", "a\xEF\xBF\xBDz" },
 };
 
