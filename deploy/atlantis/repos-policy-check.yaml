@@ -11,6 +11,9 @@ repos:
     allow_custom_workflows: false
 
 policies:
+  # Lets an approval outlast a new plan with the same findings. An Atlantis
+  # that does not know the key refuses the file.
+  # sticky_policy_approvals: true
   owners:
     users:
       - replace-with-a-user-name
@@ -33,11 +36,13 @@ workflows:
     apply:
       steps:
         # Atlantis skips the policy stage when another project's plan errors,
-        # and then takes this project as cleared. The plan is removed because
+        # and then takes this project as cleared; and its S3 plan store loses
+        # the mark. Such a plan is checked now. A refused one is removed because
         # v0.26 to v0.32 ignore a step's exit status in this mode.
         - run: |
-            sha256sum <"$PLANFILE" | grep -qsxFf "$PLANFILE.checked" && exit
-            echo "ERROR  nodebounds has not seen this plan: run atlantis plan again"
+            sha256sum <"$PLANFILE" | grep -qxFf "$PLANFILE.checked" 2>/dev/null && exit
+            nodebounds-atlantis && exit
+            echo "ERROR  no policy check of this plan is on record: run atlantis plan again"
             rm -f "$PLANFILE"
             exit 1
         - apply

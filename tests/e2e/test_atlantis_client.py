@@ -2,6 +2,7 @@
 
 import contextlib
 import email
+import json
 import os
 import re
 import shlex
@@ -473,9 +474,32 @@ def test_a_plan_that_skipped_the_policy_stage_is_not_applied(step, scripted, ear
         scripted.answers = [Answer(200, PASSING)]
         assert policy_check(step) == PASSED
         step.plan.write_bytes(b"a later plan")
+    scripted.answers = [Answer(422, FAILING)]
     status, output = step.run(policy_workflow("apply")[0]["run"])
-    assert status == 1 and "has not seen this plan" in output
+    assert status == 1 and FAILING in output and "no policy check of this plan" in output
     assert not step.plan.exists()
+
+
+def test_a_passing_plan_is_applied_after_the_plan_store_lost_its_mark(step, scripted):
+    scripted.answers = [Answer(200, PASSING)]
+    assert step.run(policy_workflow("apply")[0]["run"]) == (0, PASSING)
+    assert step.plan.exists()
+
+
+@pytest.mark.parametrize("argument", ["", "never-shown.json"])
+def test_a_remote_backend_is_named_and_can_be_exempted(step, scripted, argument):
+    step.plan.write_text("Atlantis: this plan was created by remote ops\nNo changes.\n")
+    status, output = step.run(f"{CLIENT.name} {argument}")
+    assert status == 2 and "remote backend" in output and "--skip-remote" in output
+    status, output = step.run(f"{CLIENT.name} --skip-remote {argument}")
+    assert status == 0 and output.startswith("SKIPPED  nothing was checked")
+    assert (policy_check(step), policy_check(step, "--skip-remote")) == (REFUSED, PASSED)
+    assert scripted.requests == []
+
+
+def test_a_local_plan_is_not_exempted_with_the_remote_ones(step, scripted):
+    scripted.answers = [Answer(422, FAILING)]
+    assert step.run(f"{CLIENT.name} --skip-remote") == (1, FAILING)
 
 
 @pytest.fixture
@@ -518,6 +542,17 @@ def test_no_saved_plan_blocks_a_plan(step, real_server, saved, planfile):
     saved.write_bytes(fixture("ignored-no-change"))
     status, output = step.run()
     assert status == 0 and "an older one" not in output
+
+
+@pytest.mark.server
+def test_a_policy_check_reads_the_same_after_a_new_plan(step, real_server):
+    outputs = []
+    for minute in 0, 1:
+        plan = json.loads(fixture("ignored-min-above-live"))
+        step.plan.write_text(json.dumps(plan | {"timestamp": f"2099-01-01T10:0{minute}:00Z"}))
+        assert f"10:0{minute}" in step.run()[1]
+        outputs.append(step.run(f"{CLIENT.name} --policy-check")[1])
+    assert outputs[0] == outputs[1] and outputs[0].startswith("FAIL  1 error")
 
 
 @pytest.mark.server
