@@ -1,0 +1,118 @@
+/* Takes a scene through prediction and judgement, as the gate does. */
+#include "base/text.h"
+#include "core/predict/live.h"
+#include "core/predict/predict.h"
+#include "core/rules/advice.h"
+#include "tests/unit/kit/scene.h"
+#include "tests/unit/rows.h"
+
+static void select_policy(struct trial *trial, const struct scene *scene)
+{
+    struct error err;
+
+    if (scene->policy != NULL) {
+        scene_add_json(&trial->text, scene->policy);
+        trial->policy = policy_parse(trial->text.bytes, trial->text.len, &err);
+        if (trial->policy == NULL)
+            fail_msg("the policy cannot be read: %s", err.message);
+    }
+    policy_select(trial->policy, scene->workspace, &trial->settings);
+}
+
+static void answer_live(struct plan *plan, const struct scene_group *given)
+{
+    struct sizes sizes = scene_sizes(given->live);
+
+    for (size_t i = 0; i < plan->query_count; i++) {
+        struct live_query *query = &plan->queries[i];
+
+        if (!text_equal(query->name, given->name))
+            continue;
+        query->answered = *given->live != '\0';
+        query->min = sizes.min.nodes;
+        query->desired = sizes.desired.nodes;
+        query->max = sizes.max.nodes;
+    }
+}
+
+static void look_up(struct trial *trial, const struct scene *scene)
+{
+    for (size_t i = 0; i < SCENE_MAX_GROUPS; i++) {
+        if (scene->groups[i].live == NULL)
+            continue;
+        if (trial->plan.queries == NULL)
+            plan_ask_live(&trial->plan, false);
+        answer_live(&trial->plan, &scene->groups[i]);
+    }
+    plan_apply_live(&trial->plan);
+}
+
+void trial_run(struct trial *trial, const struct scene *scene)
+{
+    *trial = (struct trial){ 0 };
+    scene_build(scene, &trial->plan);
+    predict_plan(&trial->plan);
+    select_policy(trial, scene);
+    look_up(trial, scene);
+    judge_plan(&trial->judgement, &trial->plan, &trial->settings, SCENE_NOW);
+}
+
+void trial_free(struct trial *trial)
+{
+    judgement_free(&trial->judgement);
+    settings_free(&trial->settings);
+    policy_free(trial->policy);
+    plan_free(&trial->plan);
+    buffer_free(&trial->text);
+}
+
+const struct node_group *trial_group(const struct trial *trial,
+                                     const char *address)
+{
+    for (size_t i = 0; i < trial->plan.groups.count; i++) {
+        if (text_equal(plan_group(&trial->plan, i)->address, address))
+            return plan_group(&trial->plan, i);
+    }
+    fail_msg("the plan has no group %s", address);
+    return NULL;
+}
+
+const char *trial_findings(struct trial *trial, const char *noted_rule)
+{
+    struct buffer *out = &trial->text;
+
+    buffer_truncate(out, 0);
+    for (size_t i = 0; i < trial->judgement.finding_count; i++) {
+        const struct finding *finding = &trial->judgement.findings[i];
+
+        if (finding->severity == SEVERITY_NOTE &&
+            !text_equal(finding->rule->id, noted_rule))
+            continue;
+        buffer_printf(out, "%s%s", out->len > 0 ? ", " : "", finding->rule->id);
+        if (finding->address != NULL)
+            buffer_printf(out, " %s", finding->address);
+        if (finding->waived_because != NULL)
+            buffer_add(out, " (waived)");
+    }
+    return buffer_text(out);
+}
+
+const char *trial_words(struct trial *trial, const char *rule)
+{
+    struct advice advice = { 0 };
+
+    buffer_truncate(&trial->text, 0);
+    for (size_t i = 0; i < trial->judgement.finding_count; i++) {
+        const struct finding *finding = &trial->judgement.findings[i];
+
+        if (rule != NULL && !text_equal(finding->rule->id, rule))
+            continue;
+        judgement_describe(&trial->judgement, finding, &advice);
+        assert_true(advice.message.len > 0);
+        buffer_printf(&trial->text, "%s\n%s\n%s\n",
+                      buffer_text(&advice.message), buffer_text(&advice.fix),
+                      buffer_text(&advice.command));
+    }
+    advice_free(&advice);
+    return buffer_text(&trial->text);
+}

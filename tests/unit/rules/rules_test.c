@@ -1,0 +1,44 @@
+/* Runs the cases of this folder. An argument such as "teardown*" picks some. */
+#include "base/text.h"
+#include "tests/unit/kit/cases.h"
+
+/* Findings stand for later rules, and inherit waivers from earlier ones. */
+static void check_named(const struct rule *rule, const char *const *ids,
+                        bool come_later)
+{
+    for (; ids != NULL && *ids != NULL; ids++) {
+        const struct rule *named = rule_find(*ids);
+
+        if (named == NULL || named == rule ||
+            (rule_index(named) > rule_index(rule)) != come_later)
+            fail_msg("%s names %s, which is no %s rule", rule->id, *ids,
+                     come_later ? "later" : "earlier");
+    }
+}
+
+static void test_rules_name_each_other_in_order(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < rule_count; i++) {
+        const struct rule *rule = all_rules[i];
+
+        assert_ptr_equal(rule_find(rule->id), rule);
+        check_named(rule, rule->stands_for, true);
+        check_named(rule, rule->waived_with, false);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest registry[] = {
+        cmocka_unit_test(test_rules_name_each_other_in_order),
+    };
+    int failures = 0;
+
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    for (struct case_table *each = case_tables; each; each = each->next)
+        failures += run_rows(each->file, each->rows, each->count,
+                             sizeof *each->rows, test_case);
+    return failures + cmocka_run_group_tests(registry, NULL, NULL) > 0;
+}
