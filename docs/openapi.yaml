@@ -191,6 +191,7 @@ components:
       required: [verdict, summary, groups, findings]
       properties:
         verdict: {enum: [pass, fail]}
+        source: {enum: [read, none, unreadable]}
         summary:
           type: object
           required: [groups, unchecked, errors, warnings, notes, waived]
@@ -241,6 +242,20 @@ components:
         result:
           $ref: "#/components/schemas/Sizes"
           description: Once applied. Null if the group will be gone, or the outcome is not `applies`.
+        code:
+          type: object
+          required: [min, desired, max]
+          additionalProperties: {$ref: "#/components/schemas/Setting"}
+
+    Setting:
+      type: object
+      description: A size as the code has it. What is unknown, unset, sensitive or only likely is null.
+      required: [value, ignored, file, line]
+      properties:
+        value: {type: [integer, "null"], description: As the resource's own argument gets it.}
+        ignored: {type: [boolean, "null"]}
+        file: {type: [string, "null"]}
+        line: {type: [integer, "null"]}
 
     Sizes:
       type: [object, "null"]
@@ -263,6 +278,12 @@ components:
         message: {type: string}
         fix: {type: [string, "null"]}
         command: {type: [string, "null"]}
+        location:
+          type: [object, "null"]
+          required: [file, line]
+          properties:
+            file: {type: string}
+            line: {type: integer, minimum: 1}
         waived: {type: boolean}
 
     Error:

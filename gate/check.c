@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "core/inputs/reader.h"
+#include "core/inputs/source/source.h"
 #include "core/predict/live.h"
 #include "core/predict/predict.h"
 #include "gate/live.h"
@@ -166,6 +167,7 @@ static void predict_once(struct check *check)
 {
     if (check->policy != NULL)
         return;
+    source_join(&check->plan, check->source);
     predict_plan(&check->plan);
 
     check->policy =

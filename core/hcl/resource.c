@@ -34,7 +34,7 @@ static void locate_in_module(struct hcl_resource *resource,
     step += 2;
 
     const struct hcl_step *key = take_key(&step, end);
-    if (block == NULL || step != end)
+    if (block == NULL)
         return;
     resource->place = hcl_place_in(&instance->scope, hcl_first_place(block));
     if (hcl_key_suits(run, block, key))

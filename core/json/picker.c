@@ -202,6 +202,10 @@ static bool add_value(struct picker *picker, enum token token,
     } else if (shape->take != NULL) {
         return hand_over(picker, shape, &(struct pick){ .value = value }, mark,
                          err);
+    } else if (shape->diversion != NULL && token == TOKEN_STRING &&
+               !is_element && strcmp(value->text, shape->diverting_text) == 0) {
+        parent->shape = shape->diversion;
+        parent->wanted_keys = parent->shape->named_keys;
     } else if (shape->sift != NULL && token == TOKEN_STRING && !is_element) {
         parent->pick.tag = shape->sift(value->text);
         parent->unwanted = parent->pick.tag == NULL;

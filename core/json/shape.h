@@ -50,6 +50,10 @@ struct shape {
      */
     const void *(*sift)(const char *text);
 
+    /* If this string is that text, the rest of its object has that shape. */
+    const char *diverting_text;
+    const struct shape *diversion;
+
     bool essential; /* Kept even past `max_bytes`. */
     bool hollow;    /* An object or array is kept without its contents. */
 };

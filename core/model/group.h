@@ -8,6 +8,7 @@
 #include "core/model/effect.h"
 #include "core/model/live_query.h"
 #include "core/model/place.h"
+#include "core/model/source.h"
 
 struct cluster;
 struct kind;
@@ -64,14 +65,22 @@ enum outcome {
 enum origin {
     ORIGIN_UNSET,
     ORIGIN_OPAQUE,
-    ORIGIN_LITERAL,
+    ORIGIN_CERTAIN,
     ORIGIN_FOLLOWED, /* Through variables, which may hide arithmetic. */
+};
+
+enum ignoring {
+    IGNORED_UNKNOWN,
+    IGNORED_NO,
+    IGNORED_YES,
 };
 
 /* A size as the code has it, which the apply may ignore. */
 struct coded_size {
     struct size value;
+    struct size written; /* If certain: as its argument has it, not in total. */
     uint8_t origin;
+    uint8_t ignored;
     bool alternative; /* It is set under its second name. */
 };
 
@@ -92,7 +101,8 @@ struct node_group {
     struct group_state before, after;
     struct sizes stored; /* Before the refresh, if that found a change. */
     struct coded_size code[SLOT_COUNT];
-    struct roll roll; /* If the update replaces every node. */
+    struct group_source *source; /* NULL without one. */
+    struct roll roll;            /* If the update replaces every node. */
 
     /* From predict/. */
     uint32_t index;          /* In the plan's list. */
@@ -135,6 +145,18 @@ static inline bool group_is_untagged(const struct node_group *group)
 static inline bool group_has_secret_names(const struct node_group *group)
 {
     return group->before.secret_names || group->after.secret_names;
+}
+
+/* Nothing for a sensitive size, whose line would give it away. */
+static inline struct size_source
+group_size_source(const struct node_group *group, enum slot slot)
+{
+    if (group->source == NULL || group->code[slot].value.secret ||
+        group->code[slot].written.secret)
+        return (struct size_source){
+            .edited = group->source != NULL && group->source->sizes[slot].edited
+        };
+    return group->source->sizes[slot];
 }
 
 /* NULL unless the cloud has answered. */

@@ -15,4 +15,7 @@
 /* Past this, following sizes through variables gives up quietly. */
 #define PLAN_MAX_VARIABLE_BYTES (2 * MIB)
 
+/* Of variables and data sources, for the source. The rest is not understood. */
+#define PLAN_MAX_SOURCE_VALUE_BYTES (4 * MIB)
+
 #endif

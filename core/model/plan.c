@@ -6,6 +6,11 @@
 
 void plan_free(struct plan *plan)
 {
+    if (plan->source.reader != NULL)
+        plan->source.release(plan->source.reader);
+    table_free(&plan->source.values);
+    list_free(&plan->source.triggered);
+    list_free(&plan->source.actions);
     list_free(&plan->groups);
     list_free(&plan->cluster_resources);
     list_free(&plan->attachments);
@@ -48,6 +53,14 @@ void plan_add_problem(struct plan *plan, const char *message)
         plan->problems[plan->problem_count++] = line;
 }
 
+struct location plan_locate(const struct plan *plan, const char *address,
+                            const char *attribute)
+{
+    if (plan->source.reader == NULL || address == NULL)
+        return (struct location){ 0 };
+    return plan->source.locate(plan->source.reader, address, attribute);
+}
+
 size_t plan_kept_bytes(const struct plan *plan)
 {
     size_t pointers = plan->groups.capacity + plan->clusters.capacity +
@@ -56,5 +69,6 @@ size_t plan_kept_bytes(const struct plan *plan)
                       plan->acknowledgements.capacity;
 
     return plan->arena.used + table_bytes(&plan->strings) +
-           table_bytes(&plan->addresses) + pointers * sizeof(void *);
+           table_bytes(&plan->addresses) + table_bytes(&plan->source.values) +
+           plan->source.reader_bytes + pointers * sizeof(void *);
 }

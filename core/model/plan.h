@@ -42,6 +42,8 @@ struct plan {
     bool has_timestamp;
     int64_t timestamp;
 
+    struct plan_source source;
+
     struct live_query *queries;
     size_t query_count;
 
@@ -60,6 +62,13 @@ const char *plan_intern_part(struct plan *plan, const char *text, size_t len);
 
 /* Keeps the start of the first few. */
 void plan_add_problem(struct plan *plan, const char *message);
+
+/*
+ * Where a person would change a resource's attribute, given as names joined by
+ * dots; or with NULL, the resource. Inside a downloaded module it is the call.
+ */
+struct location plan_locate(const struct plan *plan, const char *address,
+                            const char *attribute);
 
 size_t plan_kept_bytes(const struct plan *plan);
 

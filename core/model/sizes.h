@@ -110,6 +110,14 @@ static inline struct sizes sizes_zero(void)
     return (struct sizes){ .of = { size_of(0), size_of(0), size_of(0) } };
 }
 
+static inline struct size size_within(struct size size,
+                                      const struct sizes *bounds)
+{
+    return size_above(bounds->min, size)   ? bounds->min
+           : size_above(size, bounds->max) ? bounds->max
+                                           : size;
+}
+
 static inline bool sizes_change(const struct sizes *before,
                                 const struct sizes *after)
 {

@@ -15,6 +15,7 @@ static void spread_secrets(struct node_group *group)
         if (size_equal(*before, *after) || !group->after.exists)
             before->secret = after->secret = before->secret || after->secret;
         configured->secret |= after->secret;
+        group->code[slot].written.secret |= after->secret;
         stored->secret |=
             before->secret || (after->secret && size_equal(*stored, *after));
     }
@@ -50,8 +51,8 @@ static bool looks_scaled(const struct coded_size *code,
                          .desired = code[SLOT_DESIRED].value,
                          .max = code[SLOT_MAX].value };
 
-    if (code[SLOT_MIN].origin == ORIGIN_LITERAL ||
-        code[SLOT_MAX].origin == ORIGIN_LITERAL ||
+    if (code[SLOT_MIN].origin == ORIGIN_CERTAIN ||
+        code[SLOT_MAX].origin == ORIGIN_CERTAIN ||
         (found->desired.nodes > 0 &&
          size_equal(found->desired, planned->desired)))
         return false;

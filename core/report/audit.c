@@ -32,8 +32,8 @@ static void add_row(struct audit *audit,
                     const char *const cells[static AUDIT_COLUMNS])
 {
     static const char *const headings[AUDIT_COLUMNS] = {
-        "VERDICT", "PLAN", "CLUSTER", "GROUP",
-        "ACTION",  "NOW",  "AFTER",   "FINDINGS",
+        "VERDICT", "PLAN", "CLUSTER", "GROUP",    "ACTION",
+        "CODE",    "NOW",  "AFTER",   "FINDINGS",
     };
 
     while (audit->cell_count < AUDIT_COLUMNS)
@@ -70,15 +70,34 @@ static void add_rules(const struct table *index, const void *subject,
     }
 }
 
+/* In the units of the other columns, which for GKE are totals. */
+static void add_code_sizes(const struct node_group *group, struct buffer *out)
+{
+    struct sizes sizes = { 0 };
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct coded_size *code = &group->code[slot];
+
+        if (code->origin == ORIGIN_CERTAIN)
+            sizes.of[slot] = code->value;
+        else if (code->origin != ORIGIN_UNSET)
+            sizes.of[slot] = size_unknown();
+    }
+    add_sizes(&sizes, out);
+}
+
 static void add_group(struct audit *audit, const char *verdict,
                       const char *input, const struct node_group *group,
                       const struct table *index)
 {
+    struct buffer code = { 0 };
     struct buffer now = { 0 };
     struct buffer after = { 0 };
     struct buffer rules = { 0 };
 
     if (group != NULL) {
+        if (group->after.exists)
+            add_code_sizes(group, &code);
         if (group->before.exists)
             add_sizes(group_current_sizes(group), &now);
         add_result(group, &after);
@@ -86,12 +105,13 @@ static void add_group(struct audit *audit, const char *verdict,
         add_rules(index, group->cluster, &rules);
     }
     add_rules(index, NULL, &rules);
-    add_row(audit,
-            (const char *[]){ verdict, input,
-                              group ? cluster_shown_name(group->cluster) : NULL,
-                              group ? group->address : NULL,
-                              group ? action_name(group->change.action) : NULL,
-                              now.bytes, after.bytes, rules.bytes });
+    add_row(audit, (const char *[]){
+                       verdict, input,
+                       group ? cluster_shown_name(group->cluster) : NULL,
+                       group ? group->address : NULL,
+                       group ? action_name(group->change.action) : NULL,
+                       code.bytes, now.bytes, after.bytes, rules.bytes });
+    buffer_free(&code);
     buffer_free(&now);
     buffer_free(&after);
     buffer_free(&rules);

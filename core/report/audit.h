@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "core/judge/judgement.h"
 
-#define AUDIT_COLUMNS 8
+#define AUDIT_COLUMNS 9
 
 /* Start from `{ 0 }`. It borrows nothing. */
 struct audit {

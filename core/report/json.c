@@ -83,6 +83,38 @@ static void add_sizes_object(struct buffer *out, const char *key,
     buffer_add_char(out, '}');
 }
 
+/* The two members, without braces. */
+static void add_file_and_line(struct buffer *out, struct location location)
+{
+    if (location.file == NULL) {
+        buffer_add(out, "\"file\":null,\"line\":null");
+        return;
+    }
+    add_text(out, "\"file\":", location.file);
+    buffer_printf(out, ",\"line\":%u", location.line);
+}
+
+static void add_code(struct buffer *out, const struct node_group *group)
+{
+    static const char *const openings[SLOT_COUNT] = {
+        ",\"code\":{\"min\":{\"value\":",
+        "},\"desired\":{\"value\":",
+        "},\"max\":{\"value\":",
+    };
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct coded_size *code = &group->code[slot];
+
+        add_size(out, openings[slot], code->written);
+        buffer_add(out, code->ignored == IGNORED_UNKNOWN ? ",\"ignored\":null,"
+                        : code->ignored == IGNORED_YES   ? ",\"ignored\":true,"
+                                                       : ",\"ignored\":false,");
+        add_file_and_line(out,
+                          group_size_source(group, (enum slot)slot).location);
+    }
+    buffer_add(out, "}}");
+}
+
 static void add_verdict(const struct report_style *style, const char *verdict,
                         struct buffer *out)
 {
@@ -99,6 +131,8 @@ static void write_head(struct report_writer *writer, struct buffer *out)
     add_verdict(&writer->style, judgement->passed ? "pass" : "fail", out);
     if (judgement->would_have_failed)
         buffer_add(out, ",\"would_have_failed\":true");
+    add_text(out,
+             ",\"source\":", source_state_name(judgement->plan->source.state));
     buffer_printf(out,
                   ",\"summary\":{\"groups\":%zu,\"unchecked\":%zu,"
                   "\"errors\":%zu,\"warnings\":%zu,\"notes\":%zu,"
@@ -127,6 +161,7 @@ static void write_group(struct report_writer *writer, struct buffer *out)
     if (group_live(group) != NULL)
         add_sizes_object(out, ",\"live\":", &group->live->sizes);
     add_sizes_object(out, ",\"result\":", group_result(group));
+    add_code(out, group);
     buffer_add_char(out, '}');
 }
 
@@ -150,6 +185,13 @@ static void write_finding(struct report_writer *writer, struct buffer *out)
     add_text(out, ",\"fix\":", buffer_text(&advice->fix));
     add_text(out, ",\"command\":",
              advice->command.len > 0 ? advice->command.bytes : NULL);
+    if (advice->location.file != NULL) {
+        buffer_add(out, ",\"location\":{");
+        add_file_and_line(out, advice->location);
+        buffer_add_char(out, '}');
+    } else {
+        buffer_add(out, ",\"location\":null");
+    }
     if (finding->waived_because != NULL)
         add_text(out, ",\"waived\":true,\"reason\":", finding->waived_because);
     else

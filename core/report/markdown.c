@@ -122,6 +122,16 @@ static void write_head(struct report_writer *writer, struct buffer *out)
     add_input(&writer->style, out);
 }
 
+static void add_location(struct location location, struct buffer *out)
+{
+    struct buffer place = { 0 };
+
+    buffer_printf(&place, "%s:%u", location.file, location.line);
+    buffer_add(out, " at ");
+    add_code(out, place.bytes);
+    buffer_free(&place);
+}
+
 static void write_finding(struct report_writer *writer, struct buffer *out)
 {
     const struct finding *finding = writer_begin_finding(writer, out);
@@ -135,6 +145,8 @@ static void write_finding(struct report_writer *writer, struct buffer *out)
         buffer_add(out, " on ");
         add_code(out, finding->address);
     }
+    if (advice->location.file != NULL)
+        add_location(advice->location, out);
     if (!writer->in_list) {
         buffer_add(out, "\n\n");
         add_body(advice, out);

@@ -52,6 +52,8 @@ void report_write_finding_line(const struct judgement *judgement,
     struct advice words = { 0 };
 
     judgement_describe(judgement, finding, &words);
+    if (words.location.file != NULL)
+        say(out, "%s:%u: ", words.location.file, words.location.line);
     if (finding->address != NULL)
         say(out, "%s: ", finding->address);
     buffer_add(out, buffer_text(&words.message));

@@ -95,6 +95,9 @@ static void add_heading(const struct report_writer *writer,
     say(out, "  %s", finding->rule->id);
     if (finding->address != NULL)
         say(out, "  %s", finding->address);
+    if (writer->advice.location.file != NULL)
+        say(out, "  (%s:%u)", writer->advice.location.file,
+            writer->advice.location.line);
 }
 
 static void write_finding(struct report_writer *writer, struct buffer *out)

@@ -71,7 +71,7 @@ static inline const char *finding_label(const struct finding *finding)
 static inline bool finding_is_brief(const struct finding *finding)
 {
     return finding->waived_because != NULL ||
-           finding->severity == SEVERITY_NOTE;
+           (finding->severity == SEVERITY_NOTE && !finding->in_full);
 }
 
 /* "1 error, 2 node groups checked" */

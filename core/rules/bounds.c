@@ -27,6 +27,7 @@ static void describe_min_above_max(struct advice *advice)
     say_rejection(advice);
     say(&advice->message, "the minimum of %s is above the maximum of %s.",
         SIZE(sent->min), SIZE(sent->max));
+    advise_at_size(advice, SLOT_MIN);
     say(&advice->fix, "Lower %s, or raise %s to at least the minimum.",
         FIELD(advice, SLOT_MIN), FIELD(advice, SLOT_MAX));
     if (sets_desired && size_above(sent->min, sent->desired))
@@ -47,13 +48,6 @@ const struct rule rule_min_above_max = {
     .check_group = check_min_above_max,
     .describe = describe_min_above_max,
 };
-
-static struct size within(struct size size, const struct sizes *bounds)
-{
-    return size_above(bounds->min, size)   ? bounds->min
-           : size_above(size, bounds->max) ? bounds->max
-                                           : size;
-}
 
 static bool is_fault_in_code(const struct node_group *group)
 {
@@ -76,7 +70,7 @@ static void advise_in_code(struct advice *advice, enum slot bound)
             ignore_word(advice));
     say(&advice->fix, "Move %s, or set %s within the bounds.",
         FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
-    advise_setting(advice, SLOT_DESIRED, within(wanted, sent));
+    advise_setting(advice, SLOT_DESIRED, size_within(wanted, sent));
     if (group->before.exists && size_above(wanted, sent->max))
         say(&advice->fix, "\nThat is less than the %s it has now. %s",
             NODES(advice, group_nodes_before(group)),
@@ -90,7 +84,7 @@ static struct sizes resize_target(const struct node_group *group,
     const struct sizes *now = group_current_sizes(group);
     struct sizes target = group->after.sizes;
 
-    target.desired = within(desired, &target);
+    target.desired = size_within(desired, &target);
     if (!size_is_known(target.min))
         target.min =
             size_above(now->min, target.desired) ? target.desired : now->min;
@@ -121,7 +115,12 @@ static struct size size_to_grow_to(struct advice *advice)
     const struct handover *handover = group->cluster->handover;
     struct size desired = group_current_sizes(group)->desired;
     struct size share = handover_share(group);
+    struct size in_code = group->code[SLOT_DESIRED].value;
 
+    if (group->code[SLOT_DESIRED].origin == ORIGIN_CERTAIN &&
+        size_above(in_code, desired) &&
+        size_equal(size_within(in_code, &group->after.sizes), in_code))
+        desired = in_code;
     if (!size_above(share, desired))
         return desired;
     say(&advice->fix, "%s", handover->largest->address);
@@ -187,6 +186,38 @@ static void advise_resizing(struct advice *advice, enum slot bound)
     advise_command(advice, &target);
 }
 
+/* Returns whether the group may have to be resized outside the code. */
+static bool advise_on_desired_in_code(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+    const struct coded_size *code = &group->code[SLOT_DESIRED];
+    struct buffer *fix = &advice->fix;
+
+    if (code->ignored == IGNORED_NO) {
+        struct size wanted = bound == SLOT_MIN
+                                 ? size_to_grow_to(advice)
+                                 : group_current_sizes(group)->desired;
+
+        say(fix, "Set %s within the new bounds, in the same change.",
+            FIELD(advice, SLOT_DESIRED));
+        advise_setting(advice, SLOT_DESIRED,
+                       size_within(wanted, &group->after.sizes));
+        return false;
+    }
+    if (code->ignored == IGNORED_YES)
+        say(fix, "%s is in %s, so editing it changes nothing.\n",
+            FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+    else if (size_differs(code->value, group->after.sizes.desired))
+        say(fix, "Where %s is in %s, editing it changes nothing.\n",
+            FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+    else
+        say(fix,
+            "Where the code owns %s, set it within the bounds. Where it is "
+            "in %s, editing it changes nothing.\n",
+            FIELD(advice, SLOT_DESIRED), ignore_word(advice));
+    return true;
+}
+
 static void advise_on_update(struct advice *advice, enum slot bound)
 {
     const struct node_group *group = advice->group;
@@ -203,21 +234,14 @@ static void advise_on_update(struct advice *advice, enum slot bound)
             "The new bounds also pass a floor or a ceiling of the policy. "
             "Correct that first, then %s.",
             plan_again(advice));
-    } else if (size_equal(within(now, planned), now)) {
+    } else if (size_equal(size_within(now, planned), now)) {
         say(fix, "The group has %s by now, which fits: just %s.",
             NODES(advice, now), plan_again(advice));
     } else {
         if (bound == SLOT_MAX)
             advise_keeping_bounds(advice);
-        if (size_differs(group->code[SLOT_DESIRED].value, planned->desired))
-            say(fix, "Where %s is in %s, editing it changes nothing.\n",
-                FIELD(advice, SLOT_DESIRED), ignore_word(advice));
-        else
-            say(fix,
-                "Where the code owns %s, set it within the bounds. Where it is "
-                "in %s, editing it changes nothing.\n",
-                FIELD(advice, SLOT_DESIRED), ignore_word(advice));
-        advise_resizing(advice, bound);
+        if (advise_on_desired_in_code(advice, bound))
+            advise_resizing(advice, bound);
     }
 }
 
@@ -233,6 +257,7 @@ static void describe_desired(struct advice *advice, enum slot bound)
         slot_word(bound), SIZE(sent->of[bound]),
         bound == SLOT_MIN ? "above" : "below");
     advice->pictures_sizes = true;
+    advise_at_size(advice, bound);
     if (is_fault_in_code(group)) {
         say(&advice->message, "the desired size of %s.", SIZE(sent->desired));
         advise_in_code(advice, bound);

@@ -14,6 +14,7 @@ struct finding {
     const struct cluster *cluster;  /* NULL if about the whole plan. */
     const void *detail;             /* Whatever else its rule needs. */
     bool routine;                   /* Shown to people only on request. */
+    bool in_full;                   /* Shown with its advice, even as a note. */
 
     /* From the judge. */
     bool acknowledged_earlier; /* An old acknowledgement covers nothing. */

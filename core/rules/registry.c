@@ -36,6 +36,8 @@
     ROW(capacity_gap) \
     ROW(floor_lost) \
     ROW(drift_reverted) \
+    ROW(resize_by_script) \
+    ROW(edit_ignored) \
     ROW(bounds_ignored) \
     ROW(replacement_would_fail) \
     ROW(stale_plan) \
@@ -46,6 +48,7 @@
     ROW(desired_resent) \
     ROW(desired_ignored) \
     ROW(bounds_exclude_live) \
+    ROW(source_unread) \
     ROW(partial_plan)
 /* clang-format on */
 

@@ -48,10 +48,10 @@ def test_several_files_end_in_one_table():
     table = run("check", *names, cwd=FIXTURES).stdout.decode().split("\n\n")[-1]
     group = "prod aws_eks_node_group.general"
     assert [" ".join(line.split()) for line in table.splitlines()] == [
-        "VERDICT PLAN CLUSTER GROUP ACTION NOW AFTER FINDINGS",
-        f"PASS {names[0]} {group} none 3/6/9 3/6/9 -",
-        f"ERROR {names[1]} - - - - - unreadable",
-        f"FAIL {names[2]} {group} update 3/6/9 rejected min-above-desired",
+        "VERDICT PLAN CLUSTER GROUP ACTION CODE NOW AFTER FINDINGS",
+        f"PASS {names[0]} {group} none 3/6/9 3/6/9 3/6/9 -",
+        f"ERROR {names[1]} - - - - - - unreadable",
+        f"FAIL {names[2]} {group} update 7/12/18 3/6/9 rejected min-above-desired",
     ]
 
 

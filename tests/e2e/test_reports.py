@@ -24,10 +24,16 @@ def test_json_has_the_documented_form():
     for key in "message", "fix", "command":
         assert found["findings"][0].pop(key)
     address = "aws_eks_node_group.general"
+    assert found["findings"][0].pop("location") is None
+    assert found["groups"][0].pop("code") == {
+        slot: dict(value=None, ignored=ignored, file=None, line=None)
+        for slot, ignored in dict(min=False, desired=None, max=False).items()
+    }
     six = dict(nodes=6, vcpus=12, gib=48)
     assert found == {
         "verdict": "fail",
         "input": "-",
+        "source": "none",
         "summary": dict(groups=1, unchecked=0, errors=1, warnings=0, notes=0, waived=0),
         "groups": [
             dict(address=address, kind="eks", cluster="prod", name="general")
@@ -74,7 +80,11 @@ def test_notes_do_not_bury_an_error(name):
 
 
 def test_ordinary_autoscaling_is_shown_only_on_request():
-    document = fixture("noop-desired-nested-variable-map")
+    document = json.loads(fixture("noop-desired-nested-variable-map"))
+    assert "desiredSize=8" in report(document)
+    for side in "before", "after":
+        for entry in document["resource_changes"]:
+            entry["change"][side]["scaling_config"][0]["desired_size"] = 9
     assert "desired-ignored" not in report(document)
     assert "desired-ignored" in report(document, "--verbose")
 

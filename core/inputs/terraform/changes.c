@@ -3,7 +3,8 @@
 #include "core/inputs/terraform/terraform.h"
 #include "core/model/limits.h"
 
-static const struct known_type terraform_data;
+/* Not node groups, but they may acknowledge a loss, or run a script. */
+static const struct known_type terraform_data, null_resource;
 
 static const void *sift_type(const char *type)
 {
@@ -12,6 +13,8 @@ static const void *sift_type(const char *type)
 
 static const void *sift_changed_type(const char *type)
 {
+    if (strcmp(type, "null_resource") == 0)
+        return &null_resource;
     return strcmp(type, "terraform_data") == 0 ? &terraform_data
                                                : sift_type(type);
 }
@@ -144,6 +147,20 @@ static bool read_change(const struct value *resource, struct entry *entry,
     return true;
 }
 
+/* Provisioners run when their resource is created. */
+static void note_if_triggered(struct plan *plan, const struct value *resource)
+{
+    for (const struct value *each =
+             value_first(value_get(resource, "change.actions"));
+         each; each = each->next) {
+        if (verb_of(each) == VERB_CREATE) {
+            facts_keep_triggered(plan,
+                                 value_text(value_get(resource, "address")));
+            return;
+        }
+    }
+}
+
 static bool take_change(void *context, const struct pick *pick,
                         struct error *err)
 {
@@ -152,6 +169,10 @@ static bool take_change(void *context, const struct pick *pick,
 
     if (pick->repeated_key == NULL && !is_read(pick))
         return true;
+    if (pick->tag == &terraform_data || pick->tag == &null_resource)
+        note_if_triggered(intake->plan, pick->value);
+    if (pick->tag == &null_resource && pick->repeated_key == NULL)
+        return intake_check_limits(intake, err);
     if (pick->tag == &terraform_data) {
         read_sides(pick->value, &entry);
         return acknowledgements_read(intake->plan, pick, &entry, err) &&

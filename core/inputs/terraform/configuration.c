@@ -59,6 +59,9 @@ static bool keep_member(struct configuration *configuration,
 
     if (!keep_constant(configuration, value, &member))
         return false;
+    /* To a module that has a default, null is not the same as missing. */
+    if (value_is(value, VALUE_NULL) && strcmp(name, "desired_size") == 0)
+        member = arena_zeroed(&configuration->arena, sizeof *member);
     if (member == NULL)
         return true;
     if (*owner == NULL)

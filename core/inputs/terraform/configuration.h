@@ -6,10 +6,11 @@
 #define CORE_INPUTS_TERRAFORM_CONFIGURATION_H
 
 #include "base/buffer.h"
+#include "core/inputs/common_modules.h"
 #include "core/json/value.h"
 #include "core/model/plan.h"
 
-/* A value with all but its numbers left out. Members are in `index`. */
+/* A value with all but numbers and null sizes left out. See `index`. */
 struct constant {
     int32_t number;
     bool is_number;
@@ -42,6 +43,8 @@ struct variable {
 struct module {
     struct expression for_each;
     struct variable *variables;
+    uint8_t common;          /* Which of the common modules it is, if any. */
+    bool has_group_defaults; /* The EKS module, before version 21. */
 };
 
 struct configured_resource {

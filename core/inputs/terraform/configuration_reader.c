@@ -129,11 +129,42 @@ static bool is_sensitive(const struct value *declared)
     return value_is(value_get(declared, "sensitive"), VALUE_TRUE);
 }
 
+/* The call's arguments are followed, whatever the module does with them. */
+static void note_common_module(struct configuration *configuration,
+                               const struct value *call)
+{
+    static const char *const arguments[] = {
+        "min_size",
+        "desired_size",
+        "max_size",
+        "eks_managed_node_groups",
+        "eks_managed_node_group_defaults",
+        "self_managed_node_groups",
+        "self_managed_node_group_defaults",
+    };
+    enum common_module common =
+        common_module_of(value_text(value_get(call, "source")));
+
+    if (common == COMMON_NONE)
+        return;
+
+    struct module *module = configuration_current_module(configuration);
+    module->common = (uint8_t)common;
+    module->has_group_defaults =
+        value_get(call, "module.variables.eks_managed_node_group_defaults") !=
+        NULL;
+    for (size_t i = 0; i < ARRAY_LEN(arguments); i++)
+        configuration_want_variable(configuration, arguments[i]);
+}
+
 static bool take_call(void *context, const struct pick *pick, struct error *err)
 {
     struct intake *intake = context;
     struct configuration *configuration =
         &terraform_notes(intake)->configuration;
+
+    note_common_module(configuration, pick->value);
+
     struct module *module = close_module(intake);
     const struct value *inputs = value_get(pick->value, "expressions");
     const struct value *declarations =
@@ -185,6 +216,7 @@ static bool take_root_variable(void *context, const struct pick *pick,
     const struct value *variable = pick->value;
 
     (void)err;
+    facts_keep_variable(intake, pick);
     if (pick->overflowed ||
         configuration->constant_bytes > PLAN_MAX_VARIABLE_BYTES)
         return true;
@@ -268,6 +300,7 @@ void configuration_add_shapes(struct arena *arena, struct shape *root)
     top->max_bytes = call->max_bytes = PLAN_MAX_VARIABLE_BYTES;
     top->take = take_root_module;
     call->take = take_call;
+    shape_add_essential(arena, call, "source")->hollow = true;
 
     add_expression(arena, call, "expressions.*", anything);
     add_expression(arena, call, "for_each_expression", anything);

@@ -1,4 +1,9 @@
-/* Follows a size through variables, module inputs and for_each to a number. */
+/*
+ * Follows a size through variables, module inputs and for_each to a number,
+ * with the plan alone. That lists only an expression's references, so what it
+ * finds behind one is only likely. The source, where there is one, overrules
+ * it.
+ */
 #include <ctype.h>
 #include <strings.h>
 
@@ -17,7 +22,7 @@ struct step {
 struct scope {
     const struct module *module;
     const struct expression *for_each;
-    struct step key;
+    struct step key, name;
 };
 
 struct trail {
@@ -29,7 +34,7 @@ struct trail {
 
     struct step steps[MAX_STEPS]; /* Still to be taken, the next one last. */
     size_t step_count;
-    bool followed, misnamed, sensitive;
+    bool followed, misnamed, sensitive, found_null;
 };
 
 /* Not text_starts_with(), whose test for NULL misleads clang-tidy here. */
@@ -163,7 +168,7 @@ static enum origin resolve(struct trail *trail,
                            const struct expression *expression,
                            struct size *size)
 {
-    if (expression->form == EXPRESSION_ABSENT)
+    if (expression != NULL && expression->form == EXPRESSION_ABSENT)
         return ORIGIN_UNSET;
     expression = follow(trail, expression);
     size->secret = trail->sensitive;
@@ -177,13 +182,91 @@ static enum origin resolve(struct trail *trail,
         constant = configuration_get(trail->configuration, constant,
                                      RELATION_MEMBER, step.text, step.len);
     }
+    trail->found_null = constant != NULL && !constant->is_number;
     if (constant == NULL || !constant->is_number)
         return ORIGIN_UNSET;
     if (trail->misnamed)
         return ORIGIN_OPAQUE;
     size->state = SIZE_KNOWN;
     size->nodes = constant->number;
-    return trail->followed ? ORIGIN_FOLLOWED : ORIGIN_LITERAL;
+    return trail->followed ? ORIGIN_FOLLOWED : ORIGIN_CERTAIN;
+}
+
+static const char *const size_arguments[] = { "min_size", "desired_size",
+                                              "max_size" };
+
+static struct step step_of(const char *text)
+{
+    return (struct step){ text, strlen(text) };
+}
+
+static bool step_is(struct step step, const char *text)
+{
+    return step.len == strlen(text) && memcmp(step.text, text, step.len) == 0;
+}
+
+/* In the EKS module: the group's entry, then the defaults, then its own. */
+static enum origin resolve_in_eks(struct trail start, bool is_managed,
+                                  struct size *size)
+{
+    const struct scope *group = &start.scopes[--start.depth];
+    bool has_defaults =
+        start.scopes[start.depth - 1].module->has_group_defaults;
+    const char *argument = size_arguments[start.slot];
+
+    push_step(&start, step_of(argument));
+
+    struct trail trail = start;
+    /* An address escapes these, so the entry would seem to be missing. */
+    if (!push_step(&trail, group->key) ||
+        strcspn(group->key.text, "\\$%") < group->key.len)
+        return ORIGIN_OPAQUE;
+
+    enum origin origin = resolve(
+        &trail,
+        follow_variable(&trail, is_managed ? "eks_managed_node_groups"
+                                           : "self_managed_node_groups"),
+        size);
+    if (origin == ORIGIN_UNSET && has_defaults && !trail.followed &&
+        !trail.found_null) {
+        trail = start;
+        origin = resolve(
+            &trail,
+            follow_variable(&trail, is_managed
+                                        ? "eks_managed_node_group_defaults"
+                                        : "self_managed_node_group_defaults"),
+            size);
+    }
+    if (origin != ORIGIN_UNSET || (trail.found_null && has_defaults))
+        return origin;
+    if (trail.followed)
+        return ORIGIN_OPAQUE;
+    *size = size_of(start.slot == SLOT_MAX ? 3
+                                           : start.slot == SLOT_DESIRED ||
+                                                 is_managed || !has_defaults);
+    return ORIGIN_CERTAIN;
+}
+
+/* False unless the resource is that of a common module. */
+static bool resolve_in_common_module(struct trail *trail,
+                                     struct coded_size *code)
+{
+    const struct scope *own = &trail->scopes[trail->depth - 1];
+    bool is_in_eks = trail->depth > 1 && own[-1].module->common == COMMON_EKS;
+    bool is_managed = step_is(own->name, "eks_managed_node_group");
+
+    if (is_in_eks &&
+        (is_managed || step_is(own->name, "self_managed_node_group")))
+        code->origin =
+            (uint8_t)resolve_in_eks(*trail, is_managed, &code->value);
+    else if (own->module->common > COMMON_EKS)
+        code->origin = (uint8_t)resolve(
+            trail, follow_variable(trail, size_arguments[trail->slot]),
+            &code->value);
+    else
+        return false;
+    code->ignored = trail->slot == SLOT_DESIRED ? IGNORED_YES : IGNORED_NO;
+    return true;
 }
 
 /* Walks module.a["x"].module.b.TYPE.NAME[0], and sets *depth to its end. */
@@ -203,7 +286,7 @@ locate(struct configuration *configuration, const char *address,
         if (module == NULL || *depth > MAX_MODULE_DEPTH)
             return NULL;
         scopes[*depth] = (struct scope){ module, &module->for_each,
-                                         read_instance_key(&address) };
+                                         read_instance_key(&address), name };
         address += *address == '.';
     }
 
@@ -217,8 +300,8 @@ locate(struct configuration *configuration, const char *address,
             : configuration_get(configuration, module, RELATION_RESOURCE, start,
                                 (size_t)(address - start));
     if (resource != NULL)
-        scopes[*depth] = (struct scope){ NULL, &resource->for_each,
-                                         read_instance_key(&address) };
+        scopes[*depth] = (struct scope){ .for_each = &resource->for_each,
+                                         .key = read_instance_key(&address) };
     return resource;
 }
 
@@ -245,8 +328,9 @@ bool configuration_follow(struct configuration *configuration,
 
         struct coded_size *code = &group->code[slot];
         code->alternative = resource->alternative[slot];
-        code->origin =
-            (uint8_t)resolve(&trail, &resource->sizes[slot], &code->value);
+        if (!resolve_in_common_module(&trail, code))
+            code->origin =
+                (uint8_t)resolve(&trail, &resource->sizes[slot], &code->value);
     }
     return true;
 }

@@ -10,6 +10,7 @@ static void add_shapes(struct arena *arena, struct shape *root)
     shape_add(arena, root, "timestamp")->hollow = true;
     changes_add_shapes(arena, root);
     configuration_add_shapes(arena, root);
+    facts_add_shapes(arena, root);
 }
 
 static bool recognises(struct intake *intake, const struct value *root)
@@ -101,6 +102,7 @@ static bool finish(struct intake *intake, const struct value *root,
             "planned_values has node groups that resource_changes lacks";
     plan->has_timestamp =
         timestamp != NULL && timestamp_parse(timestamp, &plan->timestamp);
+    facts_finish(plan, root);
     join_drift(notes);
     join_configuration(plan, notes, !text_starts_with(version, "0"));
     return true;

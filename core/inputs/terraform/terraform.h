@@ -35,6 +35,12 @@ void changes_add_shapes(struct arena *arena, struct shape *root);
 /* configuration_reader.c */
 void configuration_add_shapes(struct arena *arena, struct shape *root);
 
+/* facts.c. Its shapes come after those of changes.c. */
+void facts_add_shapes(struct arena *arena, struct shape *root);
+void facts_keep_variable(struct intake *intake, const struct pick *pick);
+void facts_keep_triggered(struct plan *plan, const char *address);
+void facts_finish(struct plan *plan, const struct value *root);
+
 /* acknowledgements.c */
 void acknowledgements_add_fields(struct arena *arena, struct shape *attributes);
 MUST_USE bool acknowledgements_read(struct plan *plan, const struct pick *pick,

@@ -11,16 +11,32 @@ static void spell(struct buffer *out, const char *attribute)
 static void ignore_desired(struct buffer *fix, const struct node_group *group)
 {
     const struct layout *layout = group->type->layout;
+    const struct group_source *source = group->source;
+    enum lifecycle lifecycle =
+        source != NULL ? source->lifecycle : LIFECYCLE_UNKNOWN;
 
-    if (layout->ignore_desired != NULL)
-        say(fix,
-            "\n  lifecycle { ignore_changes = [%s] }"
-            "\nA resource can have only one lifecycle block. If it has one, "
-            "add the entry to the list there.",
-            layout->ignore_desired);
-    else
+    if (layout->ignore_desired == NULL)
         say(fix, "\n  # remove %s from this %s block",
             size_field(group->type, SLOT_DESIRED), layout->inline_block);
+    else if (lifecycle == LIFECYCLE_LIST)
+        say(fix, "\n  %s, # in ignore_changes at %s:%u", layout->ignore_desired,
+            source->lifecycle_location.file, source->lifecycle_location.line);
+    else if (lifecycle == LIFECYCLE_BLOCK)
+        say(fix, "\n  ignore_changes = [%s] # in the block at %s:%u",
+            layout->ignore_desired, source->lifecycle_location.file,
+            source->lifecycle_location.line);
+    else
+        say(fix, "\n  lifecycle { ignore_changes = [%s] }",
+            layout->ignore_desired);
+
+    if (layout->ignore_desired != NULL && lifecycle == LIFECYCLE_FOREIGN)
+        say(fix,
+            "\nThe resource is inside a downloaded module, so that needs a "
+            "change to the module, or a setting that it offers.");
+    if (layout->ignore_desired != NULL && lifecycle == LIFECYCLE_UNKNOWN)
+        say(fix,
+            "\nA resource can have only one lifecycle block. If it has one, "
+            "add the entry to the list there.");
 }
 
 static void rename_resource(struct buffer *fix, const char *from,

@@ -118,7 +118,7 @@ static void add_group(struct plan *plan, const struct scene *scene,
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         group->code[slot].value = code.of[slot];
         if (size_is_known(code.of[slot]))
-            group->code[slot].origin = ORIGIN_LITERAL;
+            group->code[slot].origin = ORIGIN_CERTAIN;
     }
     list_add(&plan->groups, group);
 }

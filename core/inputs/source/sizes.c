@@ -1,0 +1,264 @@
+#include "core/inputs/source/sizes.h"
+
+#include "base/text.h"
+#include "core/hcl/convert.h"
+#include "core/hcl/number.h"
+#include "core/kinds/kind.h"
+
+/* The block that holds a group's sizes: its resource, or a block inside it. */
+struct holder {
+    struct hcl_resource resource;
+    struct hcl_body body; /* Its block is NULL if it was not found. */
+    size_t position;      /* Among the inline blocks. */
+    bool is_mirror; /* The plan lists it in a cluster whose code does not. */
+};
+
+struct followed {
+    struct coded_size code;
+    struct hcl_place origin;
+};
+
+static void find_inline_block(struct hcl_run *run,
+                              const struct node_group *group,
+                              struct holder *holder)
+{
+    const struct layout *layout = group->type->layout;
+    struct list blocks = { 0 };
+
+    holder->is_mirror =
+        hcl_nested(run, holder->resource.body, layout->inline_block, &blocks);
+    for (size_t i = 0; i < blocks.count && holder->is_mirror; i++) {
+        const struct hcl_body *block = blocks.items[i];
+        struct hcl_value name = hcl_require(
+            run, hcl_argument(run, *block, layout->name), HCL_STRING);
+
+        if (!hcl_failed(name) && text_equal(name.string, group->after.name)) {
+            holder->body = *block;
+            holder->position = i;
+        }
+        holder->is_mirror = !hcl_failed(name) && holder->body.block == NULL;
+    }
+    list_free(&blocks);
+}
+
+static struct holder find_holder(struct tree *tree,
+                                 const struct node_group *group)
+{
+    const char *inline_block = group->type->layout->inline_block;
+    struct holder holder = { 0 };
+
+    /* An inline group's address goes on after that of its cluster. */
+    holder.resource = hcl_locate(tree->root, group->address);
+    if (inline_block == NULL)
+        holder.body = holder.resource.body;
+    else if (holder.resource.body.block != NULL)
+        find_inline_block(&tree->run, group, &holder);
+    return holder;
+}
+
+static enum ignoring find_ignoring(struct hcl_run *run,
+                                   const struct holder *holder,
+                                   const struct layout *layout,
+                                   const char *path)
+{
+    struct buffer whole = { 0 };
+
+    if (layout->inline_block != NULL)
+        buffer_printf(&whole, "%s.%zu.", layout->inline_block,
+                      holder->position);
+    buffer_add(&whole, path);
+
+    struct hcl_value ignores =
+        hcl_ignores(run, holder->resource.body.block, whole.bytes);
+    buffer_free(&whole);
+    return hcl_failed(ignores) ? IGNORED_UNKNOWN
+           : ignores.truth     ? IGNORED_YES
+                               : IGNORED_NO;
+}
+
+static struct hcl_value number_at(struct hcl_run *run, struct hcl_body body,
+                                  const char *path)
+{
+    return hcl_convert(run, hcl_argument(run, body, path), HCL_NUMBER);
+}
+
+static struct followed follow(struct hcl_run *run, const struct holder *holder,
+                              const struct layout *layout, enum slot slot)
+{
+    const char *path = layout->size_paths[slot];
+    struct hcl_value value = number_at(run, holder->body, path);
+    struct followed followed = { .code.origin = ORIGIN_OPAQUE };
+    int64_t nodes;
+
+    /* The name that is not in use may be set to 0. */
+    if (layout->other_size_paths != NULL &&
+        (value.type == HCL_NULL ||
+         (slot != SLOT_DESIRED && hcl_is_whole(value, &nodes) && nodes == 0))) {
+        struct hcl_value other =
+            number_at(run, holder->body, layout->other_size_paths[slot]);
+
+        if (other.type != HCL_NULL &&
+            !(value.type != HCL_NULL && hcl_is_whole(other, &nodes) &&
+              nodes == 0)) {
+            path = layout->other_size_paths[slot];
+            value = other;
+            followed.code.alternative = true;
+        }
+    }
+    if (value.type == HCL_NULL) {
+        followed.code.origin = ORIGIN_UNSET;
+    } else if (hcl_is_whole(value, &nodes) && nodes >= 0) {
+        followed.code.origin = ORIGIN_CERTAIN;
+        followed.code.value = size_of(nodes);
+        followed.origin = value.origin;
+    }
+    followed.code.value.secret = (value.marks & HCL_SENSITIVE) != 0;
+    followed.code.ignored = (uint8_t)find_ignoring(run, holder, layout, path);
+    return followed;
+}
+
+/* Then this is not the code that was planned, or we have misread it. */
+static bool contradicts_plan(const struct node_group *group, enum slot slot,
+                             const struct coded_size *code)
+{
+    const struct coded_size *in_plan = &group->code[slot];
+    struct size planned = group->after.sizes.of[slot];
+    bool is_update = group->change.action == ACTION_UPDATE;
+
+    if (in_plan->origin == ORIGIN_CERTAIN &&
+        in_plan->alternative == code->alternative &&
+        (size_differs(in_plan->value, code->value) ||
+         code->origin == ORIGIN_UNSET))
+        return true;
+    /* A size that is only for a new group is not the one that is planned. */
+    if (group->change.omitted || (slot == SLOT_DESIRED && code->alternative))
+        return false;
+    if (code->ignored == IGNORED_YES && group->change.action != ACTION_CREATE)
+        return is_update && size_differs(group->before.sizes.of[slot], planned);
+    return code->ignored != IGNORED_UNKNOWN &&
+           size_differs(code->value, planned);
+}
+
+static void accept(struct node_group *group, enum slot slot,
+                   const struct followed *followed)
+{
+    struct coded_size *code = &group->code[slot];
+    struct size_source *source = &group->source->sizes[slot];
+    bool secret = code->value.secret || followed->code.value.secret;
+
+    if (followed->code.origin != ORIGIN_OPAQUE) {
+        *code = followed->code;
+    } else if (code->origin != ORIGIN_CERTAIN) {
+        /* What defeats the evaluator is no plain reference, as was guessed. */
+        code->origin = ORIGIN_OPAQUE;
+        code->value = (struct size){ 0 };
+        if (!secret)
+            group->source->unread_because =
+                "one of them comes from something that is not worked out here, "
+                "such as a file or a function";
+    }
+    code->value.secret = secret;
+    if (followed->code.ignored != IGNORED_UNKNOWN)
+        code->ignored = followed->code.ignored;
+    source->location = location_of(followed->origin);
+    if (place_is_variable(followed->origin))
+        source->variable = followed->origin.file;
+}
+
+static void find_lifecycle(struct hcl_run *run, struct hcl_body resource,
+                           struct group_source *source)
+{
+    struct list blocks = { 0 };
+
+    if (resource.scope->stand_in != NULL) {
+        source->lifecycle = LIFECYCLE_FOREIGN;
+    } else if (resource.block->base == NULL &&
+               hcl_nested(run, resource, "lifecycle", &blocks)) {
+        const struct hcl_body *block =
+            blocks.count > 0 ? blocks.items[0] : NULL;
+
+        source->lifecycle =
+            block == NULL ? LIFECYCLE_NONE
+            : hcl_attribute(run, block->block, "ignore_changes") == NULL
+                ? LIFECYCLE_BLOCK
+                : LIFECYCLE_LIST;
+        source->lifecycle_location = location_of(
+            hcl_argument_place(run, resource, "lifecycle.ignore_changes"));
+    }
+    list_free(&blocks);
+}
+
+static void follow_sizes(struct tree *tree, struct node_group *group,
+                         const struct holder *holder)
+{
+    struct followed followed[SLOT_COUNT];
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        followed[slot] =
+            follow(&tree->run, holder, group->type->layout, (enum slot)slot);
+        if (contradicts_plan(group, (enum slot)slot, &followed[slot].code)) {
+            *group->source = (struct group_source){
+                .unread_because = "they differ from the planned ones, so this "
+                                  "may not be the code that was planned",
+            };
+            return;
+        }
+    }
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        accept(group, (enum slot)slot, &followed[slot]);
+    find_lifecycle(&tree->run, holder->resource.body, group->source);
+}
+
+void sizes_follow(struct tree *tree, struct node_group *group)
+{
+    group->source = arena_zeroed(&tree->plan->arena, sizeof *group->source);
+    if (group->type->layout == NULL ||
+        group->type->layout->size_paths == NULL || !group->after.exists) {
+        group->source->location =
+            location_of(hcl_locate(tree->root, group->address).place);
+        return;
+    }
+
+    struct holder holder = find_holder(tree, group);
+    const char *problem = tree_problem(tree, holder.resource.instance->callee);
+
+    group->source->location = location_of(holder.resource.place);
+    if (holder.body.block != NULL)
+        follow_sizes(tree, group, &holder);
+    else if (!holder.is_mirror && !group->change.omitted)
+        group->source->unread_because =
+            problem != NULL ? problem : "its block was not found";
+    /* The plan's own finding names the limit. */
+    if (tree->run.refusal != NULL)
+        group->source->unread_because = NULL;
+}
+
+static bool may_be_edited(const struct node_group *group, enum slot slot)
+{
+    const struct size_source *source = &group->source->sizes[slot];
+
+    return group->code[slot].ignored == IGNORED_YES &&
+           size_is_known(group->code[slot].value) &&
+           (source->location.file != NULL || source->variable != NULL);
+}
+
+void sizes_compare(struct tree *past, struct node_group *group)
+{
+    struct holder holder = { 0 };
+
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!may_be_edited(group, (enum slot)slot))
+            continue;
+        if (holder.resource.instance == NULL)
+            holder = find_holder(past, group);
+        if (holder.body.block == NULL)
+            return;
+
+        struct coded_size was =
+            follow(&past->run, &holder, group->type->layout, (enum slot)slot)
+                .code;
+        group->source->sizes[slot].edited =
+            was.origin == ORIGIN_UNSET ||
+            size_differs(was.value, group->code[slot].value);
+    }
+}

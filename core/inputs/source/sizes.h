@@ -1,0 +1,13 @@
+/* From a group's address to its sizes in code. */
+#ifndef CORE_INPUTS_SOURCE_SIZES_H
+#define CORE_INPUTS_SOURCE_SIZES_H
+
+#include "core/inputs/source/tree.h"
+
+/* Gives the group its `source`, and its `code` as far as that is understood. */
+void sizes_follow(struct tree *tree, struct node_group *group);
+
+/* Marks the ignored sizes that were different in `past`. */
+void sizes_compare(struct tree *past, struct node_group *group);
+
+#endif

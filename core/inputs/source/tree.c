@@ -1,0 +1,154 @@
+#include "core/inputs/source/tree.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+/* A folder is parsed once, however many calls it has. */
+struct parsed_folder {
+    const struct hcl_module *module;
+    const char *problem;
+};
+
+bool tree_file(struct tree *tree, const struct bundle_file *file,
+               struct buffer *scratch, struct hcl_file *out)
+{
+    enum diff_effect effect = diff_undo(tree->diff, file, scratch);
+
+    *out = (struct hcl_file){ bundle_reported_path(tree->bundle, file->path),
+                              file->text, file->len };
+    tree->meets_diff |= effect != DIFF_LEAVES;
+    if (tree->present == NULL || effect == DIFF_LEAVES)
+        return true;
+    out->text =
+        arena_text(&tree->run.arena, buffer_text(scratch), scratch->len);
+    out->len = scratch->len;
+    return effect != DIFF_CREATES;
+}
+
+static const struct hcl_module *
+parse_files(struct tree *tree, const struct list *files, struct error *err)
+{
+    struct hcl_file *texts = xcalloc(files->count + 1, sizeof *texts);
+    struct buffer scratch = { 0 };
+    size_t count = 0;
+    /* A saved plan holds only the files that were read. */
+    bool as_opentofu = tree->plan->source.by_opentofu ||
+                       tree->bundle->form == BUNDLE_SAVED_PLAN;
+
+    for (size_t i = 0; i < files->count; i++)
+        count += tree_file(tree, files->items[i], &scratch, &texts[count]);
+
+    const struct hcl_module *module =
+        hcl_load_module(&tree->run, texts, count, as_opentofu, err);
+    buffer_free(&scratch);
+    free(texts);
+    return module;
+}
+
+static const struct parsed_folder *parse_folder(struct tree *tree,
+                                                const char *path)
+{
+    void **slot = hcl_slot(&tree->run, tree, "folder", path);
+
+    if (*slot != NULL)
+        return *slot;
+
+    struct parsed_folder *parsed = *slot =
+        arena_zeroed(&tree->run.arena, sizeof *parsed);
+    const struct bundle_folder *folder = bundle_folder(tree->bundle, path);
+    struct error err;
+
+    parsed->problem = folder->problem;
+    if (folder->files.count > 0) {
+        parsed->module = parse_files(tree, &folder->files, &err);
+        if (parsed->module == NULL)
+            parsed->problem = plan_copy(tree->plan, err.message);
+    }
+    return parsed;
+}
+
+const char *tree_problem(struct tree *tree, const struct hcl_callee *callee)
+{
+    if (callee->module != NULL)
+        return NULL;
+
+    const char *problem = callee->folder != NULL
+                              ? parse_folder(tree, callee->folder)->problem
+                              : NULL;
+    return problem != NULL
+               ? problem
+               : "the source does not hold its module; a saved plan would";
+}
+
+/* NULL unless it is a constant string. */
+static const char *constant_of(struct tree *tree, const struct hcl_item *call,
+                               const char *name)
+{
+    const struct hcl_expression *given = hcl_attribute(&tree->run, call, name);
+
+    return given != NULL && (given->form == FORM_STRING ||
+                             given->form == FORM_JSON_STRING)
+               ? given->text
+               : NULL;
+}
+
+static bool is_local(const char *source)
+{
+    return text_starts_with(source, "./") || text_starts_with(source, "../");
+}
+
+static void load(struct hcl_host *host, const struct hcl_callee *caller,
+                 const struct hcl_item *call, struct hcl_callee *callee)
+{
+    struct tree *tree = (struct tree *)host;
+    const struct bundle_module *listed =
+        bundle_module(tree->bundle, callee->key);
+    const char *source = constant_of(tree, call, "source");
+    const char *version = constant_of(tree, call, "version");
+
+    if (source == NULL && listed != NULL)
+        source = listed->source;
+    callee->is_foreign = !is_local(source);
+
+    /* Only a saved plan's manifest is sure to be up to date. */
+    if (is_local(source) && caller->folder != NULL &&
+        (listed == NULL || tree->bundle->form != BUNDLE_SAVED_PLAN)) {
+        char *folder = path_join(caller->folder, source);
+
+        callee->folder = arena_text(&tree->run.arena, folder, strlen(folder));
+        free(folder);
+    } else if (listed != NULL) {
+        callee->folder = listed->folder;
+        version = *listed->version != '\0' ? listed->version : version;
+    }
+    if (callee->folder != NULL)
+        callee->module = parse_folder(tree, callee->folder)->module;
+    if (callee->module == NULL)
+        callee->module = stand_in_for(&tree->run, source, version);
+}
+
+bool tree_open(struct tree *tree, struct plan *plan,
+               const struct bundle *bundle, const struct diff *diff,
+               struct tree *present)
+{
+    *tree = (struct tree){
+        .host = { &tree->run, load, variables_input, planned_resource },
+        .plan = plan,
+        .bundle = bundle,
+        .diff = diff,
+        .root_callee = { .key = "", .folder = "." },
+        .present = present,
+    };
+    tree->root_callee.module = parse_folder(tree, ".")->module;
+    if (tree->root_callee.module == NULL)
+        return false;
+    tree->root = hcl_root(&tree->host, &tree->root_callee);
+    variables_read_files(tree);
+    return true;
+}
+
+void tree_close(struct tree *tree)
+{
+    hcl_run_free(&tree->run);
+    list_free(&tree->var_files);
+}

@@ -1,0 +1,68 @@
+/* A bundle's modules as HCL sees them, with the plan for all the rest. */
+#ifndef CORE_INPUTS_SOURCE_TREE_H
+#define CORE_INPUTS_SOURCE_TREE_H
+
+#include "core/hcl/resource.h"
+#include "core/inputs/source/bundle.h"
+#include "core/inputs/source/diff.h"
+#include "core/json/value.h"
+#include "core/model/plan.h"
+
+struct tree {
+    struct hcl_host host; /* First, so that its callbacks can find the rest. */
+    struct hcl_run run;
+    struct plan *plan;
+    const struct bundle *bundle;
+    const struct diff *diff;
+    struct hcl_callee root_callee;
+    struct hcl_instance *root;
+
+    /* In the tree of the code as it was before the diff: the present one. */
+    struct tree *present;
+    bool meets_diff; /* The diff changes a file that has been read. */
+
+    struct list var_files; /* Each a struct hcl_item, or NULL if unreadable. */
+    const char *var_file_problem;
+};
+
+/* Reads the root module, and no other until it is needed. Close it anyway. */
+MUST_USE bool tree_open(struct tree *tree, struct plan *plan,
+                        const struct bundle *bundle, const struct diff *diff,
+                        struct tree *present);
+void tree_close(struct tree *tree);
+
+/* Why a module has no code, or NULL if it has. */
+const char *tree_problem(struct tree *tree, const struct hcl_callee *callee);
+
+/* The file as this tree has it, in `scratch` if need be. False if it has none.
+ */
+bool tree_file(struct tree *tree, const struct bundle_file *file,
+               struct buffer *scratch, struct hcl_file *out);
+
+/* What a root variable that no file sets has for an origin, with line 0. */
+static inline bool place_is_variable(struct hcl_place place)
+{
+    return place.file != NULL && place.line == 0;
+}
+
+static inline struct location location_of(struct hcl_place place)
+{
+    return (struct location){ place.line > 0 ? place.file : NULL, place.line };
+}
+
+/* variables.c */
+void variables_read_files(struct tree *tree);
+struct hcl_lazy *variables_input(struct hcl_host *host,
+                                 const struct hcl_item *variable);
+
+/* planned.c */
+NEVER_NULL struct hcl_lazy *planned_value(struct hcl_run *run,
+                                          const struct value *json,
+                                          struct hcl_place origin);
+struct hcl_value planned_resource(struct hcl_host *host, const char *address);
+
+/* stand_ins.c: NULL unless the source is that of a common module. */
+const struct hcl_module *stand_in_for(struct hcl_run *run, const char *source,
+                                      const char *version);
+
+#endif

@@ -1,0 +1,176 @@
+/*
+ * Root variables. The plan has their values; a var file or a default is used in
+ * its place, for the sake of its lines, only where it has the same value.
+ */
+#include "core/hcl/collection.h"
+#include "core/hcl/convert.h"
+#include "core/hcl/variable.h"
+#include "core/inputs/source/tree.h"
+
+enum setter {
+    SET_UNSEEN, /* By -var, the environment or a workspace. */
+    SET_BY_FILE,
+    SET_BY_DEFAULT,
+};
+
+struct setting {
+    enum setter setter;
+    size_t file; /* With SET_BY_FILE. */
+};
+
+void variables_read_files(struct tree *tree)
+{
+    const struct bundle_file *file;
+    struct buffer scratch = { 0 };
+
+    while ((file = bundle_var_file(tree->bundle, tree->var_files.count)) !=
+           NULL) {
+        struct hcl_item *parsed = NULL;
+        struct hcl_file text;
+        struct error err;
+
+        if (tree_file(tree, file, &scratch, &text)) {
+            parsed = hcl_parse_file(&tree->run, text.path, text.text, text.len,
+                                    &err);
+            if (parsed == NULL)
+                tree->var_file_problem = plan_copy(tree->plan, err.message);
+        }
+        for (struct hcl_item *each = parsed != NULL ? parsed->first : NULL;
+             each; each = each->next) {
+            if (each->value != NULL)
+                *hcl_slot(&tree->run, parsed, "set", each->name) = each;
+        }
+        list_add(&tree->var_files, parsed);
+    }
+    buffer_free(&scratch);
+}
+
+/* NULL if that file does not set it. */
+static struct hcl_lazy *from_file(struct tree *tree, size_t file,
+                                  const char *name)
+{
+    const struct hcl_item *set =
+        *hcl_slot(&tree->run, tree->var_files.items[file], "set", name);
+
+    return set != NULL
+               ? hcl_delay(&tree->run, set->value, &tree->root->constants)
+               : NULL;
+}
+
+static struct hcl_lazy *from_plan(struct tree *tree, const char *name)
+{
+    struct buffer key = { 0 };
+
+    buffer_printf(&key, "var.%s", name);
+
+    const struct value *json =
+        table_get(&tree->plan->source.values, key.bytes, key.len);
+    buffer_free(&key);
+    if (json == NULL)
+        return hcl_ready(&tree->run, hcl_not_understood());
+    return planned_value(&tree->run, json, (struct hcl_place){ name, 0 });
+}
+
+static bool are_alike(struct hcl_run *run, struct hcl_value a,
+                      struct hcl_value b);
+
+static bool members_are_alike(struct hcl_run *run, struct hcl_value a,
+                              struct hcl_value b)
+{
+    if (a.count != b.count || hcl_is_mapping(a) != hcl_is_mapping(b) ||
+        !hcl_enter(run))
+        return false;
+
+    bool alike = true;
+    for (size_t i = 0; i < a.count && alike; i++)
+        alike = (!hcl_is_mapping(a) ||
+                 strcmp(a.members[i].key, b.members[i].key) == 0) &&
+                are_alike(run, hcl_element(run, a, i), hcl_element(run, b, i));
+    hcl_leave(run);
+    return alike;
+}
+
+/* Parts that are not understood on either side give no number, right or wrong.
+ */
+static bool are_alike(struct hcl_run *run, struct hcl_value a,
+                      struct hcl_value b)
+{
+    if (hcl_is_collection(a) && hcl_is_collection(b))
+        return members_are_alike(run, a, b);
+    if (a.type != b.type && (a.loose || b.loose)) {
+        a = hcl_convert(run, a, HCL_STRING);
+        b = hcl_convert(run, b, HCL_STRING);
+    }
+    if (a.type != b.type)
+        return false;
+    if (a.type == HCL_NUMBER)
+        return a.number.value == b.number.value;
+    if (a.type == HCL_STRING)
+        return strcmp(a.string, b.string) == 0;
+    return a.type != HCL_BOOL || a.truth == b.truth;
+}
+
+static struct setting find_setting(struct tree *tree,
+                                   const struct hcl_item *variable)
+{
+    struct hcl_run *run = &tree->run;
+    const struct hcl_scope *constants = &tree->root->constants;
+    const char *name = variable->labels[0];
+    struct hcl_value planned =
+        hcl_assign(run, variable, from_plan(tree, name), constants);
+    bool may_be_default = tree->var_file_problem == NULL;
+
+    if (hcl_failed(planned))
+        return (struct setting){ .setter = SET_UNSEEN };
+    for (size_t file = tree->var_files.count; file-- > 0;) {
+        struct hcl_lazy *given = from_file(tree, file, name);
+
+        if (given != NULL &&
+            are_alike(run, planned,
+                      hcl_assign(run, variable, given, constants)))
+            return (struct setting){ SET_BY_FILE, file };
+        may_be_default &= given == NULL;
+    }
+    if (may_be_default &&
+        are_alike(run, planned, hcl_assign(run, variable, NULL, constants)))
+        return (struct setting){ .setter = SET_BY_DEFAULT };
+    return (struct setting){ .setter = SET_UNSEEN };
+}
+
+/* The files that lose to the present setter are for other plans. */
+static struct hcl_lazy *input_before_diff(struct tree *tree, const char *name)
+{
+    struct tree *present = tree->present;
+    const struct hcl_item *variable = hcl_declaration(
+        &present->run, present->root_callee.module, "variable", name);
+
+    if (variable == NULL || tree->var_file_problem != NULL)
+        return hcl_ready(&tree->run, hcl_not_understood());
+
+    struct setting setting = find_setting(present, variable);
+    if (setting.setter == SET_UNSEEN)
+        return from_plan(tree, name);
+    for (size_t file = tree->var_files.count; file-- > 0;) {
+        struct hcl_lazy *given = from_file(tree, file, name);
+
+        if (given != NULL &&
+            (file <= setting.file || from_file(present, file, name) == NULL))
+            return given;
+    }
+    return NULL;
+}
+
+struct hcl_lazy *variables_input(struct hcl_host *host,
+                                 const struct hcl_item *variable)
+{
+    struct tree *tree = (struct tree *)host;
+    const char *name = variable->labels[0];
+
+    if (tree->present != NULL)
+        return input_before_diff(tree, name);
+
+    struct setting setting = find_setting(tree, variable);
+    if (setting.setter == SET_BY_FILE)
+        return from_file(tree, setting.file, name);
+    return setting.setter == SET_UNSEEN ? from_plan(tree, name) : NULL;
+}

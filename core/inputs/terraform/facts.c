@@ -1,0 +1,173 @@
+/* What the source will need from the plan: variables, data sources, actions. */
+#include "base/text.h"
+#include "core/inputs/terraform/terraform.h"
+#include "core/model/limits.h"
+
+#define MAX_DATA_SOURCE_BYTES (256 * KIB)
+#define FIRST_WITH_TOFU_FILES                                                  \
+    8 /* OpenTofu 1.8, by when Terraform had `applyable`. */
+
+/* The part of a tree of marks that goes with a member of the value. */
+static const struct value *marks_of(const struct value *marks,
+                                    const struct value *member,
+                                    const struct value *next_in_list)
+{
+    if (member->key == NULL)
+        return next_in_list;
+    return value_is(marks, VALUE_OBJECT)
+               ? value_member(marks, member->key, member->key_len)
+               : NULL;
+}
+
+/* What `sensitive` marks is not kept at all. */
+static struct value *copy_value(struct plan *plan, const struct value *value,
+                                const struct value *sensitive)
+{
+    struct value *copy = arena_zeroed(&plan->arena, sizeof *copy);
+    struct value **last = &copy->first;
+    const struct value *in_list = value_first(sensitive);
+
+    copy->type = value_is(sensitive, VALUE_TRUE) ? VALUE_SECRET : value->type;
+    copy->clipped = value->clipped;
+    if (copy->type == VALUE_STRING || copy->type == VALUE_NUMBER)
+        copy->text = plan_copy(plan, value->text);
+    for (const struct value *each =
+             copy->type != VALUE_SECRET ? value_first(value) : NULL;
+         each != NULL; each = each->next) {
+        *last = copy_value(plan, each, marks_of(sensitive, each, in_list));
+        (*last)->key = plan_copy(plan, each->key);
+        (*last)->key_len = each->key_len;
+        last = &(*last)->next;
+        in_list = in_list != NULL ? in_list->next : NULL;
+    }
+    return copy;
+}
+
+/* NULL if it has gaps, or once enough is kept. Then it is not understood. */
+static struct value *keep(struct plan *plan, const struct pick *pick,
+                          const char *values, const char *sensitive)
+{
+    const struct value *value = value_get(pick->value, values);
+    size_t used = plan->arena.used;
+
+    if (value == NULL || pick->overflowed ||
+        plan->source.value_bytes > PLAN_MAX_SOURCE_VALUE_BYTES)
+        return NULL;
+
+    struct value *copy = copy_value(
+        plan, value,
+        sensitive != NULL ? value_get(pick->value, sensitive) : NULL);
+    plan->source.value_bytes += plan->arena.used - used + INDEX_ENTRY_BYTES;
+    return copy;
+}
+
+static void keep_as(struct plan *plan, const char *name, struct value *value)
+{
+    if (value != NULL && name != NULL)
+        table_put(&plan->source.values, name, strlen(name))->value = value;
+}
+
+void facts_keep_variable(struct intake *intake, const struct pick *pick)
+{
+    buffer_truncate(&intake->text, 0);
+    buffer_printf(&intake->text, "var.%s", pick->value->key);
+    keep_as(intake->plan, intake->text.bytes,
+            keep(intake->plan, pick, "value", NULL));
+}
+
+static bool take_data_source(void *context, const struct pick *pick,
+                             struct error *err)
+{
+    struct intake *intake = context;
+
+    /* What came before `mode` was picked as for a resource, and has gaps. */
+    for (const struct value *each = pick->value->first;
+         each && !text_equal(each->key, "mode"); each = each->next) {
+        if (text_equal(each->key, "values") ||
+            text_equal(each->key, "sensitive_values"))
+            return true;
+    }
+    keep_as(intake->plan, value_text(value_get(pick->value, "address")),
+            keep(intake->plan, pick, "values", "sensitive_values"));
+    return intake_check_limits(intake, err);
+}
+
+static bool take_action(void *context, const struct pick *pick,
+                        struct error *err)
+{
+    struct intake *intake = context;
+    const char *address = value_text(value_get(pick->value, "address"));
+    struct value *action =
+        keep(intake->plan, pick, "config_values", "config_sensitive");
+
+    if (action != NULL && address != NULL) {
+        action->key = plan_copy(intake->plan, address);
+        list_add(&intake->plan->source.actions, action);
+    }
+    return intake_check_limits(intake, err);
+}
+
+static bool take_provider(void *context, const struct pick *pick,
+                          struct error *err)
+{
+    struct intake *intake = context;
+
+    (void)err;
+    if (text_starts_with(value_text(value_get(pick->value, "full_name")),
+                         "registry.opentofu.org/"))
+        intake->plan->source.by_opentofu = true;
+    return true;
+}
+
+void facts_keep_triggered(struct plan *plan, const char *address)
+{
+    if (address != NULL)
+        list_add(&plan->source.triggered, (void *)plan_copy(plan, address));
+}
+
+void facts_finish(struct plan *plan, const struct value *root)
+{
+    const char *version = value_text(value_get(root, "terraform_version"));
+
+    plan->source.applies = true;
+    if (value_get(root, "applyable") == NULL &&
+        text_starts_with(version, "1.") &&
+        strtol(version + strlen("1."), NULL, 10) >= FIRST_WITH_TOFU_FILES)
+        plan->source.by_opentofu = true;
+}
+
+static void take_whole(struct arena *arena, struct shape *shape,
+                       shape_take *take, const char *values,
+                       const char *sensitive)
+{
+    struct shape *anything = shape_new(arena);
+
+    anything->any_member = anything;
+    shape->take = take;
+    shape->max_bytes = MAX_DATA_SOURCE_BYTES;
+    shape_add(arena, shape, "address")->hollow = true;
+    shape_link(arena, shape, values, anything);
+    shape_link(arena, shape, sensitive, anything);
+}
+
+void facts_add_shapes(struct arena *arena, struct shape *root)
+{
+    struct shape *mode = shape_add(
+        arena, root, "prior_state.values.root_module.resources.[].mode");
+    struct shape *provider =
+        shape_add(arena, root, "configuration.provider_config.*");
+    struct shape *data_source = shape_new(arena);
+
+    shape_add(arena, root, "terraform_version")->hollow = true;
+    shape_add(arena, root, "applyable")->hollow = true;
+    provider->take = take_provider;
+    provider->max_bytes = MAX_DATA_SOURCE_BYTES;
+    shape_add(arena, provider, "full_name")->hollow = true;
+
+    take_whole(arena, data_source, take_data_source, "values",
+               "sensitive_values");
+    mode->diverting_text = "data";
+    mode->diversion = data_source;
+    take_whole(arena, shape_add(arena, root, "action_invocations.[]"),
+               take_action, "config_values", "config_sensitive");
+}

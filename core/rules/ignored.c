@@ -1,0 +1,259 @@
+/* Sizes in code that the apply does not send. */
+#include "core/predict/sizes.h"
+#include "core/rules/inquiry.h"
+#include "core/rules/wording.h"
+
+static bool is_kept(const struct node_group *group)
+{
+    return (group->change.action == ACTION_NONE ||
+            group->change.action == ACTION_UPDATE) &&
+           !group->change.deferred;
+}
+
+static bool is_not_applied(const struct node_group *group, enum slot slot)
+{
+    return group->code[slot].ignored != IGNORED_NO &&
+           size_differs(group->code[slot].value, group->after.sizes.of[slot]);
+}
+
+static const char *likely(const struct node_group *group, enum slot slot)
+{
+    return group->code[slot].origin == ORIGIN_CERTAIN ? "" : "likely ";
+}
+
+/* "8", or "2 in each zone, or 6". */
+static void say_coded(struct advice *advice, enum slot slot)
+{
+    const struct coded_size *code = &advice->group->code[slot];
+
+    if (size_is_shown(code->value) && size_differs(code->written, code->value))
+        say(&advice->message, "%s in each zone, or ", SIZE(code->written));
+    say(&advice->message, "%s", SIZE(code->value));
+}
+
+/* Then the size is ignored by the resource, but applied all the same. */
+static bool is_scripted(const struct node_group *group)
+{
+    return group->source != NULL && group->source->script != NULL &&
+           size_equal(group->source->script->desired,
+                      group->code[SLOT_DESIRED].written);
+}
+
+static const struct sizes *result_of(const struct node_group *group)
+{
+    return &group_current_prediction(group)->result;
+}
+
+/* Gives the command that takes the group from its result to `target`. */
+static void advise_reaching(struct advice *advice, struct sizes target)
+{
+    const struct node_group *group = advice->group;
+
+    if (size_above(target.min, target.desired) ||
+        size_above(target.desired, target.max)) {
+        say(&advice->fix, "The group cannot have that size within its bounds, "
+                          "so move those first.");
+        return;
+    }
+    if (size_above(result_of(group)->desired, target.desired))
+        say(&advice->fix, "%s\n", group->kind->when_shrinking);
+    say(&advice->fix, "To make it so, resize the group%s.",
+        group->change.action == ACTION_UPDATE ? " after the apply" : "");
+    advise_command(advice, &target);
+}
+
+static bool is_edited_in_vain(const struct node_group *group, enum slot slot)
+{
+    return group_size_source(group, slot).edited &&
+           is_not_applied(group, slot) &&
+           !size_equal(group->code[slot].value, result_of(group)->of[slot]) &&
+           !(slot == SLOT_DESIRED && is_scripted(group));
+}
+
+static void check_edit_ignored(struct inquiry *inquiry,
+                               const struct node_group *group)
+{
+    if (is_kept(group) && (is_edited_in_vain(group, SLOT_MIN) ||
+                           is_edited_in_vain(group, SLOT_DESIRED) ||
+                           is_edited_in_vain(group, SLOT_MAX)))
+        find_in_group(inquiry, group);
+}
+
+static void describe_edit_ignored(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    struct sizes target = *result_of(group);
+
+    for (int each = 0; each < SLOT_COUNT; each++) {
+        enum slot slot = (enum slot)each;
+
+        if (!is_edited_in_vain(group, slot))
+            continue;
+        if (advice->message.len == 0)
+            advise_at_size(advice, slot);
+        say(&advice->message, "%sThis change sets %s to ",
+            advice->message.len > 0 ? " " : "", FIELD(advice, slot));
+        say_coded(advice, slot);
+        say(&advice->message, ", but that is in %s: it stays at %s.",
+            ignore_word(advice), SIZE(target.of[slot]));
+        target.of[slot] = group->code[slot].value;
+    }
+    if (!is_edited_in_vain(group, SLOT_DESIRED))
+        target.desired = size_within(target.desired, &target);
+    advise_reaching(advice, target);
+}
+
+const struct rule rule_edit_ignored = {
+    .id = "edit-ignored",
+    .severity = SEVERITY_WARNING,
+    .summary = "The change edits a size that is ignored",
+    .manual =
+        "The size is in ignore_changes, so the apply will not make that "
+        "edit. This needs the source and the diff: the size is worked out "
+        "with the diff and without it, so reformatting does not count, "
+        "and an edit counts wherever it is made.\n"
+        "Run the printed command to make the change.",
+    .stands_for = RULE_IDS("desired-ignored"),
+    .check_group = check_edit_ignored,
+    .describe = describe_edit_ignored,
+};
+
+static void check_bounds_ignored(struct inquiry *inquiry,
+                                 const struct node_group *group)
+{
+    if (is_kept(group) &&
+        (is_not_applied(group, SLOT_MIN) || is_not_applied(group, SLOT_MAX)))
+        find_in_group(inquiry, group);
+}
+
+static void say_not_applied(struct advice *advice, enum slot slot)
+{
+    const struct node_group *group = advice->group;
+
+    if (!is_not_applied(group, slot))
+        return;
+    if (advice->message.len == 0)
+        advise_at_size(advice, slot);
+    say(&advice->message, "%sThe code %ssets %s to ",
+        advice->message.len > 0 ? " " : "", likely(group, slot),
+        FIELD(advice, slot));
+    say_coded(advice, slot);
+    say(&advice->message, ", but it stays at %s.",
+        SIZE(group->after.sizes.of[slot]));
+}
+
+static void describe_bounds_ignored(struct advice *advice)
+{
+    say_not_applied(advice, SLOT_MIN);
+    say_not_applied(advice, SLOT_MAX);
+    say(&advice->fix, "Editing a bound that is in ignore_changes does nothing. "
+                      "Ignore only the desired size:");
+    advise_ignoring_desired(advice);
+}
+
+const struct rule rule_bounds_ignored = {
+    .id = "bounds-ignored",
+    .severity = SEVERITY_WARNING,
+    .summary = "A configured minimum or maximum is not what the plan applies",
+    .manual =
+        "The bound is in ignore_changes, so editing it does nothing. With the "
+        "source this is certain, and the finding names the line.\n"
+        "With the plan alone it is certain only for a literal. It is only "
+        "likely when followed through variables, module inputs and for_each, "
+        "because a plan shows var.x * 3 as var.x: only a lone reference whose "
+        "name says min or max is followed, and sizes that differ by one factor "
+        "are left alone. Locals and dynamic blocks need the source.",
+    .check_group = check_bounds_ignored,
+    .describe = describe_bounds_ignored,
+};
+
+static void check_would_fail(struct inquiry *inquiry,
+                             const struct node_group *group)
+{
+    struct size desired = group->code[SLOT_DESIRED].value;
+    struct sizes recreated = group->after.sizes;
+
+    recreated.desired = desired;
+    if (group_changes_bounds(group) && faults_of_sizes(&recreated) != 0 &&
+        predict_creation(group, desired).faults != 0)
+        find_in_group(inquiry, group);
+}
+
+static void describe_would_fail(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    advise_at_size(advice, SLOT_DESIRED);
+    say(&advice->message,
+        "This apply works, but the code %ssets %s to %s, outside the new "
+        "bounds of %s..%s. The next replacement could destroy the group and "
+        "fail to create it.",
+        likely(group, SLOT_DESIRED), FIELD(advice, SLOT_DESIRED),
+        SIZE(group->code[SLOT_DESIRED].value), SIZE(group->after.sizes.min),
+        SIZE(group->after.sizes.max));
+    say(&advice->fix, "Keep the configured size within the bounds, even where "
+                      "it is ignored.");
+    advise_setting(advice, SLOT_DESIRED, group->prediction.result.desired);
+}
+
+const struct rule rule_replacement_would_fail = {
+    .id = "replacement-would-fail",
+    .severity = SEVERITY_WARNING,
+    .summary = "New bounds leave the configured desired size outside them",
+    .manual = "This apply works, because the configured size is not sent. A "
+              "replacement does send it, and is rejected, maybe after the old "
+              "group has gone. The size is found as for bounds-ignored.",
+    .check_group = check_would_fail,
+    .describe = describe_would_fail,
+};
+
+static bool asks_for_more(const struct node_group *group)
+{
+    return size_above(group->code[SLOT_DESIRED].value,
+                      result_of(group)->desired);
+}
+
+static void check_desired_ignored(struct inquiry *inquiry,
+                                  const struct node_group *group)
+{
+    if (!is_kept(group) || !is_not_applied(group, SLOT_DESIRED) ||
+        is_scripted(group) ||
+        size_equal(group->stored.desired, group->code[SLOT_DESIRED].value))
+        return;
+
+    struct finding *finding = find_in_group(inquiry, group);
+    finding->in_full = asks_for_more(group);
+    finding->routine = !finding->in_full && !group->prediction.resizes;
+}
+
+static void describe_desired_ignored(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    struct sizes target = *result_of(group);
+
+    advise_at_size(advice, SLOT_DESIRED);
+    say(&advice->message, "The code %ssets %s to ", likely(group, SLOT_DESIRED),
+        FIELD(advice, SLOT_DESIRED));
+    say_coded(advice, SLOT_DESIRED);
+    say(&advice->message, ", which is ignored: the group will have %s.",
+        NODES(advice, target.desired));
+    target.desired = group->code[SLOT_DESIRED].value;
+    if (asks_for_more(group))
+        advise_reaching(advice, target);
+    else
+        say(&advice->fix, "That is as it should be under an autoscaler. To get "
+                          "more nodes, raise the minimum.");
+}
+
+const struct rule rule_desired_ignored = {
+    .id = "desired-ignored",
+    .severity = SEVERITY_NOTE,
+    .summary = "The configured desired size is not the one that is applied",
+    .manual = "Drift does not explain it, so someone may have edited a size "
+              "that is in ignore_changes. Ordinary autoscaling looks the same, "
+              "so text and Markdown show it only when the code asks for more "
+              "nodes than the group will have, when the group's sizes change, "
+              "or under --verbose.",
+    .check_group = check_desired_ignored,
+    .describe = describe_desired_ignored,
+};
