@@ -37,6 +37,7 @@ static void start_try(struct tfc_courier *courier, struct tfc_parcel *parcel)
 {
     struct tfc_call *call = &parcel->call;
 
+    parcel->began_in_hurry = atomic_load(&courier->hurried);
     parcel->retries += parcel->pause_ms > 0;
     tfc_call_init(call, courier->client, parcel->notice->callback_url,
                   parcel->notice->token, parcel->deadline_ms);
@@ -86,14 +87,21 @@ static int64_t at_most_if_hurried(struct tfc_courier *courier, int64_t ms,
     return atomic_load(&courier->hurried) && ms > most_ms ? most_ms : ms;
 }
 
+/* Starting anew more than once would only add to a slow platform's load. */
+static bool is_silent(struct tfc_courier *courier, struct tfc_parcel *parcel)
+{
+    return tfc_call_silence_ms(&parcel->call) >
+           (parcel->began_in_hurry
+                ? courier->silence_ms
+                : at_most_if_hurried(courier, courier->silence_ms,
+                                     HURRIED_SILENCE_MS));
+}
+
 /* Returns whether the parcel's journey goes on. */
 static bool advance(struct tfc_courier *courier, struct tfc_parcel *parcel)
 {
     if (parcel->call.handle != NULL) {
-        if (!parcel->has_result &&
-            tfc_call_silence_ms(&parcel->call) <=
-                at_most_if_hurried(courier, courier->silence_ms,
-                                   HURRIED_SILENCE_MS))
+        if (!parcel->has_result && !is_silent(courier, parcel))
             return true;
         end_try(courier, parcel,
                 parcel->has_result ? parcel->result : CURLE_OPERATION_TIMEDOUT);

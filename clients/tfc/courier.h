@@ -34,7 +34,7 @@ struct tfc_parcel {
     size_t bytes;
     int64_t failed_ms, pause_ms;
     struct tfc_call call; /* Zeroes between tries. */
-    bool has_result;
+    bool began_in_hurry, has_result;
     CURLcode result;
 };
 
@@ -57,7 +57,10 @@ void tfc_courier_free(struct tfc_courier *courier);
 void tfc_courier_send(struct tfc_courier *courier, struct tfc_parcel *parcel,
                       struct tfc_result *result);
 
-/* For the last seconds before a stop: pauses and patience become short. */
+/*
+ * For the last seconds before a stop: pauses become short, and a call that
+ * has long been silent is started anew.
+ */
 void tfc_courier_hurry(struct tfc_courier *courier);
 
 #endif
