@@ -5,10 +5,19 @@ static struct capacity lesser(struct capacity a, struct capacity b)
     return capacity_share_lost(a, b) > 0 ? b : a;
 }
 
+bool group_is_left_alone(const struct node_group *group)
+{
+    return group->change.action == ACTION_NONE && group->effects == NULL;
+}
+
 struct course group_course(const struct node_group *group)
 {
+    /* The effects of any other group start from what the plan read. */
+    struct size nodes = group_is_left_alone(group) && group_live(group) != NULL
+                            ? group->live->sizes.desired
+                            : group_nodes_before(group);
     struct course course = {
-        .before = capacity_of(group_nodes_before(group), group->before.machine),
+        .before = capacity_of(nodes, group->before.machine),
     };
 
     course.after = course.before;

@@ -34,4 +34,7 @@ typedef void course_filter(const void *context, const struct member *member,
 struct course cluster_course(const struct cluster *cluster,
                              course_filter *filter, const void *context);
 
+/* Such a group counts with its live size, if that has been asked. */
+bool group_is_left_alone(const struct node_group *group);
+
 #endif

@@ -1,34 +1,70 @@
 #include "core/predict/live.h"
 
 #include "core/kinds/kind.h"
+#include "core/model/course.h"
 #include "core/predict/sizes.h"
 
-static bool is_wanted(const struct node_group *group, bool untagged_too)
+static bool can_be_asked(const struct node_group *group, bool untagged_too)
 {
     return group->kind->live_service != LIVE_NONE && group->before.exists &&
            !group->change.deferred &&
-           (untagged_too || !group_is_untagged(group)) &&
-           (group->prediction.resizes ||
-            group->change.action == ACTION_DELETE ||
-            group->change.action == ACTION_REPLACE);
+           (untagged_too || !group_is_untagged(group));
+}
+
+static bool is_resized_or_removed(const struct node_group *group)
+{
+    return group->prediction.resizes || group->change.action == ACTION_DELETE ||
+           group->change.action == ACTION_REPLACE;
+}
+
+/* Then its verdict rests on the groups that stay, too. */
+static bool loses_nodes(const struct cluster *cluster)
+{
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        struct course course = member_course(each);
+
+        if (capacity_share_lost(course.before, course.lowest) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Under -minimal-refresh, the plan has only their stored sizes. */
+static void add_neighbours(const struct cluster *cluster, bool untagged_too,
+                           struct list *wanted)
+{
+    if (cluster->place.cluster == NULL || cluster->deleted ||
+        !loses_nodes(cluster))
+        return;
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (group_is_left_alone(each->group) &&
+            can_be_asked(each->group, untagged_too))
+            list_add(wanted, each->group);
+    }
 }
 
 void plan_ask_live(struct plan *plan, bool untagged_too)
 {
-    size_t count = 0;
-
-    for (size_t i = 0; i < plan->groups.count; i++)
-        count += is_wanted(plan_group(plan, i), untagged_too);
-    plan->queries = arena_alloc(&plan->arena, count * sizeof *plan->queries);
+    struct list wanted = { 0 };
 
     for (size_t i = 0; i < plan->groups.count; i++) {
         struct node_group *group = plan_group(plan, i);
 
-        if (!is_wanted(group, untagged_too))
-            continue;
+        if (can_be_asked(group, untagged_too) && is_resized_or_removed(group))
+            list_add(&wanted, group);
+    }
+    for (size_t i = 0; i < plan->clusters.count; i++)
+        add_neighbours(plan->clusters.items[i], untagged_too, &wanted);
 
-        struct live_query *query = &plan->queries[plan->query_count++];
-        *query = (struct live_query){
+    plan->query_count = wanted.count;
+    plan->queries =
+        arena_alloc(&plan->arena, wanted.count * sizeof *plan->queries);
+    for (size_t i = 0; i < wanted.count; i++) {
+        struct node_group *group = wanted.items[i];
+
+        plan->queries[i] = (struct live_query){
             .service = group->kind->live_service,
             .arn = group->arn,
             .cluster = group->before.place.cluster,
@@ -36,8 +72,9 @@ void plan_ask_live(struct plan *plan, bool untagged_too)
             .cause = "the look-up was not made",
         };
         group->live = arena_zeroed(&plan->arena, sizeof *group->live);
-        group->live->query = query;
+        group->live->query = &plan->queries[i];
     }
+    list_free(&wanted);
 }
 
 void plan_apply_live(struct plan *plan)

@@ -6,7 +6,8 @@
 
 /*
  * Fills the plan's `queries` with the existing groups that the apply resizes,
- * replaces or deletes. `untagged_too` adds those without Kubernetes tags.
+ * replaces or deletes, and then with the unchanged ones of each cluster that
+ * loses nodes. `untagged_too` adds those without Kubernetes tags.
  */
 void plan_ask_live(struct plan *plan, bool untagged_too);
 

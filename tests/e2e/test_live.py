@@ -57,9 +57,9 @@ def test_asks_only_about_groups_that_the_apply_resizes_or_removes(aws, kind):
         kind("resized"),
         kind("replaced", after=same, actions=("delete", "create")),
         kind("deleted", after=None, actions=("delete",)),
+        kind("beside-a-loss", after=same, actions=("no-op",)),
     ]
     others = [
-        kind("untouched", after=same, actions=("no-op",)),
         kind("retagged", after=same),
         kind("created", before=None, actions=("create",)),
         kind("forgotten", after=None, actions=("forget",)),
@@ -69,6 +69,30 @@ def test_asks_only_about_groups_that_the_apply_resizes_or_removes(aws, kind):
     assert sorted((call.action, call.subject.split("/")[-1]) for call in aws.calls) == sorted(
         (kind.action, group.name) for group in wanted
     )
+
+
+def test_an_unchanged_group_is_not_asked_about_while_its_cluster_loses_nothing(aws):
+    aws.check(unmoved(aws, Group(), Group("other", after=(3, 6, 9), actions=("no-op",))))
+    assert [call.subject for call in aws.calls] == ["prod/general"]
+
+
+@pytest.mark.parametrize(
+    "stored, live, found",
+    [(40, 40, None), (40, 0, "no-nodes-left"), (40, 1, "capacity-drop"), (0, 40, None)],
+)
+def test_a_loss_is_weighed_against_the_live_size_of_its_neighbours(aws, stored, live, found):
+    neighbour = Group("other", (0, stored, 50), (0, stored, 50), ("no-op",))
+    saved = unmoved(aws, Group(after=None, actions=("delete",)), neighbour)
+    aws.put_group(neighbour.arn, (0, live, 50))
+    errors = [each["rule"] for each in aws.check(saved)["findings"] if each["severity"] == "error"]
+    assert errors == ([found] if found else [])
+
+
+def test_a_neighbour_that_cannot_be_read_does_not_pass(aws):
+    going, neighbour = Group(after=None, actions=("delete",)), Group("other", actions=("no-op",))
+    neighbour.before = neighbour.after = 3, 40, 50
+    aws.put_group(going.arn, going.before)
+    assert "live-unavailable" in rules(aws.check(plan(going, neighbour)))
 
 
 def test_asks_about_an_untagged_auto_scaling_group_only_if_the_policy_says_so(aws, tmp_path):
