@@ -1,6 +1,7 @@
 #include "base/say.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/text.h"
 
@@ -50,6 +51,18 @@ static size_t convert(struct buffer *out, const char *format,
     return len + 1;
 }
 
+static void add_text(struct buffer *out, const char *text)
+{
+    char start[SAY_MAX_BYTES + sizeof "..."];
+
+    if (strnlen(text, SAY_MAX_BYTES + 1) > SAY_MAX_BYTES) {
+        snprintf(start, sizeof start, "%.*s...",
+                 (int)utf8_cut(text, SAY_MAX_BYTES), text);
+        text = start;
+    }
+    text_add_visible(out, text);
+}
+
 void say(struct buffer *out, const char *format, ...)
 {
     va_list arguments;
@@ -64,7 +77,7 @@ void say(struct buffer *out, const char *format, ...)
         /* Reports are nearly all these two, so they need no printf. */
         format = percent + 2;
         if (percent[1] == 's')
-            text_add_visible(out, va_arg(arguments, const char *));
+            add_text(out, va_arg(arguments, const char *));
         else if (percent[1] == 'd')
             buffer_add_number(out, va_arg(arguments, int));
         else

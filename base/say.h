@@ -4,9 +4,13 @@
 
 #include "base/buffer.h"
 
+/* Far above any real name. One text can stand in every finding of a report. */
+#define SAY_MAX_BYTES 1024
+
 /*
- * As buffer_printf(), but what each %s brings goes through text_add_visible().
- * The format is the caller's own, and is added as it is.
+ * As buffer_printf(), but what each %s brings goes through text_add_visible(),
+ * and is cut at SAY_MAX_BYTES. The format is the caller's own, and is added as
+ * it is.
  */
 PRINTF_LIKE(2, 3) void say(struct buffer *out, const char *format, ...);
 

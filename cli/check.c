@@ -72,7 +72,9 @@ static int judge(struct run *run, const struct named_plan *plan)
     check_set_source(plan->check, beside != NULL ? beside : run->source);
     check_look_up(plan->check, NULL);
 
-    int status = print_report(run, check_judge(plan->check));
+    const struct judgement *judgement = check_judge(plan->check, &err);
+    int status = judgement != NULL ? print_report(run, judgement)
+                                   : print_error(run, &err);
     bundle_free(beside);
     return status;
 }

@@ -203,14 +203,23 @@ void check_set_source(struct check *check, const struct bundle *source)
     check->source = source;
 }
 
-const struct judgement *check_judge(struct check *check)
+static bool allows_findings(void *context, size_t bytes, struct error *err)
 {
+    struct check *check = context;
+
+    return stay_in_budget(check, plan_kept_bytes(&check->plan) + bytes, err);
+}
+
+const struct judgement *check_judge(struct check *check, struct error *err)
+{
+    const struct judge_budget budget = { allows_findings, check };
     struct judgement *judgement = &check->judgement;
 
     predict_once(check);
     plan_apply_live(&check->plan);
-    judge_plan(judgement, &check->plan, &check->settings, time(NULL));
-    charge(check, plan_kept_bytes(&check->plan) +
+    bool ok = judge_plan(judgement, &check->plan, &check->settings, time(NULL),
+                         &budget, err);
+    charge(check, plan_kept_bytes(&check->plan) + judgement->arena.used +
                       judgement->finding_count * sizeof(struct finding));
-    return judgement;
+    return ok ? judgement : NULL;
 }

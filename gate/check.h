@@ -59,7 +59,11 @@ bool check_needs_look_up(struct check *check);
  */
 void check_look_up(struct check *check, const atomic_bool *cancelled);
 
-/* Call it once. The result lives as long as the check. */
-const struct judgement *check_judge(struct check *check);
+/*
+ * The result lives as long as the check. NULL at a limit, or with ERROR_BUSY if
+ * the findings do not fit in the budget. Only then may it be called again.
+ */
+MUST_USE const struct judgement *check_judge(struct check *check,
+                                             struct error *err);
 
 #endif

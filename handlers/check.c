@@ -204,8 +204,13 @@ static void answer(struct request *request)
 {
     const struct service *service = request_context(request);
     struct state *state = request_state(request);
-    const struct judgement *judgement = check_judge(state->check);
+    struct error err;
+    const struct judgement *judgement = check_judge(state->check, &err);
 
+    if (judgement == NULL) {
+        refuse_plan(request, &err);
+        return;
+    }
     tally_judgement(service->tally, SOURCE_CHECK, judgement,
                     request_log(request));
     state->writer = report_writer_new(judgement, &state->style);

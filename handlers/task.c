@@ -92,6 +92,21 @@ static struct tfc_result *fail_for_shutdown(struct task *task)
                         RUN_AGAIN);
 }
 
+/* Other checks give the memory budget back as they end. */
+static const struct judgement *judge_when_there_is_room(struct task *task,
+                                                        struct error *err)
+{
+    const struct tfc_reply no_reply = { 0 };
+
+    for (unsigned tries = 1;; tries++) {
+        const struct judgement *judgement = check_judge(task->check, err);
+
+        if (judgement != NULL || err->code != ERROR_BUSY ||
+            !tfc_session_pause(&task->session, tries, &no_reply))
+            return judgement;
+    }
+}
+
 static struct tfc_result *download_and_judge(struct task *task)
 {
     const struct tfc_sink sink = { start_plan, feed_plan, end_plan, task };
@@ -110,7 +125,9 @@ static struct tfc_result *download_and_judge(struct task *task)
         check_has_groups(task->check))
         task_source_fetch(&task->session, task->check, &task->source);
     check_look_up(task->check, cancelled);
-    const struct judgement *judgement = check_judge(task->check);
+    const struct judgement *judgement = judge_when_there_is_room(task, &err);
+    if (judgement == NULL)
+        return fail(task, &err, NULL);
     tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
                     task->log);
     return task_result_from_judgement(judgement, task->notice.takes_outcomes);

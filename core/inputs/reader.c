@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "base/say.h"
 #include "core/inputs/intake.h"
 #include "core/json/decoder.h"
 #include "core/json/document.h"
@@ -132,10 +133,34 @@ static void start_plan(struct plan_reader *reader, struct plan *plan)
     reader->document.picker = picker_new(root_shape, &reader->intake);
 }
 
+static bool is_too_long(const char *name)
+{
+    return name != NULL && strnlen(name, SAY_MAX_BYTES + 1) > SAY_MAX_BYTES;
+}
+
+/* A cluster's pools share its place, so a report repeats it for each. */
+static bool check_places(const struct plan *plan, struct error *err)
+{
+    for (size_t i = 0; i < 2 * plan->groups.count; i++) {
+        const struct node_group *group = plan_group(plan, i / 2);
+        const struct place *place =
+            i % 2 == 0 ? &group->before.place : &group->after.place;
+
+        if (is_too_long(place->cluster) || is_too_long(place->region) ||
+            is_too_long(place->account))
+            return error_set(err, ERROR_TOO_LARGE,
+                             "the name of a cluster, region or account passes "
+                             "the limit of %d bytes",
+                             SAY_MAX_BYTES);
+    }
+    return true;
+}
+
 static bool finish_plan(struct plan_reader *reader, struct error *err)
 {
     intake_add_omitted(&reader->intake);
-    return intake_check_limits(&reader->intake, err);
+    return intake_check_limits(&reader->intake, err) &&
+           check_places(reader->intake.plan, err);
 }
 
 static void leave_plan(struct plan_reader *reader)

@@ -3,8 +3,14 @@
 #include "core/judge/waivers.h"
 #include "core/rules/inquiry.h"
 
+/* The budget is asked each time that the findings have grown by this much. */
+#define BUDGET_STEP_BYTES (64 * KIB)
+
 struct hearing {
-    struct judgement *judgement;
+    const struct judge_budget *budget;
+    size_t granted_bytes;
+    struct error *err;
+    struct waivers waivers;
     struct inquiry inquiry;
     /* By index: the rules that a finding already stands for. */
     rule_set *groups, *clusters;
@@ -28,7 +34,29 @@ static rule_set set_of(const char *const *ids)
     return set;
 }
 
-static void run_checks(struct hearing *hearing)
+static size_t finding_count(const struct hearing *hearing)
+{
+    return hearing->inquiry.findings.len / sizeof(struct finding);
+}
+
+static bool has_room(struct hearing *hearing)
+{
+    const struct judge_budget *budget = hearing->budget;
+    const struct inquiry *inquiry = &hearing->inquiry;
+    /* Ranking the findings makes a second copy. */
+    size_t bytes = 2 * inquiry->findings.len + inquiry->arena->used;
+
+    if (finding_count(hearing) > JUDGEMENT_MAX_FINDINGS)
+        return error_set(hearing->err, ERROR_TOO_LARGE,
+                         "the plan passes the limit of %d findings",
+                         JUDGEMENT_MAX_FINDINGS);
+    if (budget == NULL || bytes < hearing->granted_bytes + BUDGET_STEP_BYTES)
+        return true;
+    hearing->granted_bytes = bytes;
+    return budget->allows(budget->context, bytes, hearing->err);
+}
+
+static bool run_checks(struct hearing *hearing)
 {
     struct inquiry *inquiry = &hearing->inquiry;
     const struct rule *rule = inquiry->rule;
@@ -41,6 +69,8 @@ static void run_checks(struct hearing *hearing)
 
         if (!(hearing->clusters[i] & inquiry->self))
             rule->check_cluster(inquiry, cluster);
+        if (!has_room(hearing))
+            return false;
     }
     for (size_t i = 0; rule->check_group && i < plan_listed_count(plan); i++) {
         const struct node_group *group = plan_group(plan, i);
@@ -48,17 +78,15 @@ static void run_checks(struct hearing *hearing)
         if (!inquiry_is_answered(inquiry, group) &&
             (rule->judges_untagged || inquiry_covers(inquiry, group)))
             rule->check_group(inquiry, group);
+        if (!has_room(hearing))
+            return false;
     }
+    return has_room(hearing);
 }
 
 static struct finding *finding_at(const struct hearing *hearing, size_t index)
 {
     return (struct finding *)hearing->inquiry.findings.bytes + index;
-}
-
-static size_t finding_count(const struct hearing *hearing)
-{
-    return hearing->inquiry.findings.len / sizeof(struct finding);
 }
 
 /* The rules that the running one lists as those it stands for. */
@@ -126,23 +154,25 @@ static void inherit_waiver(struct hearing *hearing, struct finding *finding,
     buffer_free(&trial.mentions);
 }
 
-static void waive(struct hearing *hearing, size_t first, enum severity severity)
+static bool waive(struct hearing *hearing, size_t first, enum severity severity)
 {
     const struct inquiry *inquiry = &hearing->inquiry;
     rule_set *answered =
         inquiry->rule->waived_with != NULL
             ? xcalloc(inquiry->plan->groups.count + 1, sizeof *answered)
             : NULL;
+    bool ok = true;
 
-    for (size_t i = first; i < finding_count(hearing); i++) {
+    for (size_t i = first; ok && i < finding_count(hearing); i++) {
         struct finding *finding = finding_at(hearing, i);
 
         finding->severity = severity;
-        waivers_apply(hearing->judgement, finding);
+        ok = waivers_apply(&hearing->waivers, finding, hearing->err);
         if (answered != NULL && finding->waived_because == NULL)
             inherit_waiver(hearing, finding, answered);
     }
     free(answered);
+    return ok;
 }
 
 /* Lets the findings of the rule that has just run stand for later rules. */
@@ -179,11 +209,34 @@ static void classify_rules(struct hearing *hearing)
     }
 }
 
-void hear_rules(struct judgement *judgement)
+static bool hear_rule(struct hearing *hearing, size_t index)
+{
+    struct inquiry *inquiry = &hearing->inquiry;
+    enum severity severity =
+        (enum severity)inquiry->settings->severities[index];
+    size_t first = finding_count(hearing);
+
+    if (severity == SEVERITY_OFF)
+        return true;
+    inquiry->rule = all_rules[index];
+    inquiry->self = (rule_set)1 << index;
+    if (!run_checks(hearing))
+        return false;
+    if (finding_count(hearing) == first)
+        return true;
+    if (!waive(hearing, first, severity))
+        return false;
+    let_stand(hearing, first);
+    return true;
+}
+
+bool hear_rules(struct judgement *judgement, const struct judge_budget *budget,
+                struct error *err)
 {
     const struct plan *plan = judgement->plan;
     struct hearing hearing = {
-        .judgement = judgement,
+        .budget = budget,
+        .err = err,
         .inquiry = { plan, judgement->settings, judgement->now,
                      .arena = &judgement->arena },
         .groups = xcalloc(plan->groups.count + 1, sizeof(rule_set)),
@@ -191,28 +244,19 @@ void hear_rules(struct judgement *judgement)
         .clusters = xcalloc(plan->clusters.count + 1, sizeof(rule_set)),
     };
     struct inquiry *inquiry = &hearing.inquiry;
+    bool ok = true;
 
     inquiry->answered = hearing.groups;
     classify_rules(&hearing);
-    for (size_t i = 0; i < rule_count; i++) {
-        enum severity severity =
-            (enum severity)inquiry->settings->severities[i];
-        size_t first = finding_count(&hearing);
-
-        if (severity == SEVERITY_OFF)
-            continue;
-        inquiry->rule = all_rules[i];
-        inquiry->self = (rule_set)1 << i;
-        run_checks(&hearing);
-        if (finding_count(&hearing) == first)
-            continue;
-        waive(&hearing, first, severity);
-        let_stand(&hearing, first);
-    }
+    waivers_init(&hearing.waivers, judgement);
+    for (size_t i = 0; ok && i < rule_count; i++)
+        ok = hear_rule(&hearing, i);
+    waivers_free(&hearing.waivers);
     judgement->findings = (struct finding *)inquiry->findings.bytes;
     judgement->finding_count = finding_count(&hearing);
     buffer_free(&inquiry->mentions);
     free(hearing.groups);
     free(hearing.clusters);
     free(hearing.excuses);
+    return ok;
 }

@@ -4,7 +4,11 @@
 
 #include "core/judge/judgement.h"
 
-/* Fills the judgement's findings, in the rules' order, with their waivers. */
-void hear_rules(struct judgement *judgement);
+/*
+ * Fills the judgement's findings, in the rules' order, with their waivers.
+ * Fails as judge_plan() does, but leaves the freeing to its caller.
+ */
+MUST_USE bool hear_rules(struct judgement *judgement,
+                         const struct judge_budget *budget, struct error *err);
 
 #endif

@@ -69,8 +69,9 @@ static void give_verdict(struct judgement *judgement)
     judgement->passed = !fails || fail_on == SEVERITY_OFF;
 }
 
-void judge_plan(struct judgement *judgement, const struct plan *plan,
-                const struct settings *settings, int64_t now)
+bool judge_plan(struct judgement *judgement, const struct plan *plan,
+                const struct settings *settings, int64_t now,
+                const struct judge_budget *budget, struct error *err)
 {
     *judgement =
         (struct judgement){ .plan = plan, .settings = settings, .now = now };
@@ -79,10 +80,14 @@ void judge_plan(struct judgement *judgement, const struct plan *plan,
         &judgement->arena, plan->groups.count * sizeof *breaks_policy);
     node_limits_mark(plan, settings, breaks_policy);
     judgement->breaks_policy = breaks_policy;
-    hear_rules(judgement);
+    if (!hear_rules(judgement, budget, err)) {
+        judgement_free(judgement);
+        return false;
+    }
     rank_findings(judgement);
     number_allowances(judgement);
     give_verdict(judgement);
+    return true;
 }
 
 void judgement_free(struct judgement *judgement)

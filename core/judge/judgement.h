@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "core/rules/finding.h"
 
 struct advice;
@@ -34,12 +35,22 @@ struct judgement {
     const bool *breaks_policy;
 };
 
+#define JUDGEMENT_MAX_FINDINGS 500000
+
+/* Asked, as the findings grow, whether they may take so many bytes in all. */
+struct judge_budget {
+    bool (*allows)(void *context, size_t bytes, struct error *err);
+    void *context;
+};
+
 /*
  * Borrows the predicted `plan` and `settings` until judgement_free(). `now` is
- * in seconds since 1970.
+ * in seconds since 1970. Fails, leaving nothing to free, at a limit or when the
+ * `budget`, which may be NULL, refuses.
  */
-void judge_plan(struct judgement *judgement, const struct plan *plan,
-                const struct settings *settings, int64_t now);
+MUST_USE bool judge_plan(struct judgement *judgement, const struct plan *plan,
+                         const struct settings *settings, int64_t now,
+                         const struct judge_budget *budget, struct error *err);
 void judgement_free(struct judgement *judgement);
 
 /* Writes a finding's words into `advice`, with how to accept it if meant. */

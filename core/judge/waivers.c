@@ -4,6 +4,50 @@
 #include "core/rules/inquiry.h"
 #include "core/rules/pattern.h"
 
+/*
+ * Every pattern is tried on every finding, and one author may write both. This
+ * much text may be compared, so that the cost grows no faster than the plan.
+ */
+#define MATCHING_BYTES (16 * MIB)
+#define MATCHING_BYTES_PER_FINDING (2 * KIB)
+
+static struct list *list_for(struct waivers *waivers, const char *address)
+{
+    if (strchr(address, '*') != NULL)
+        return &waivers->starred;
+
+    struct table_entry *known =
+        table_put(&waivers->exact, address, strlen(address));
+    if (known->value == NULL) {
+        known->value = xcalloc(1, sizeof(struct list));
+        list_add(&waivers->lists, known->value);
+    }
+    return known->value;
+}
+
+void waivers_init(struct waivers *waivers, const struct judgement *judgement)
+{
+    const struct list *entries = &judgement->plan->acknowledgements;
+
+    *waivers = (struct waivers){ judgement, .allowed_bytes = MATCHING_BYTES };
+    for (size_t i = 0; i < entries->count; i++) {
+        struct acknowledgement *entry = entries->items[i];
+
+        list_add(list_for(waivers, entry->address), entry);
+    }
+}
+
+void waivers_free(struct waivers *waivers)
+{
+    for (size_t i = 0; i < waivers->lists.count; i++) {
+        list_free(waivers->lists.items[i]);
+        free(waivers->lists.items[i]);
+    }
+    list_free(&waivers->lists);
+    list_free(&waivers->starred);
+    table_free(&waivers->exact);
+}
+
 static void apply_waivers(const struct judgement *judgement,
                           struct finding *finding)
 {
@@ -25,17 +69,16 @@ static void apply_waivers(const struct judgement *judgement,
     }
 }
 
-static void apply_acknowledgements(const struct judgement *judgement,
-                                   struct finding *finding)
+static void apply_acknowledgements(struct waivers *waivers,
+                                   const struct list *entries,
+                                   struct finding *finding, size_t address_len)
 {
-    const struct list *entries = &judgement->plan->acknowledgements;
-
-    if (!finding->rule->can_acknowledge ||
-        !judgement->settings->values[SETTING_ACKNOWLEDGEMENTS])
-        return;
     for (size_t i = 0; i < entries->count && !finding->waived_because; i++) {
         const struct acknowledgement *entry = entries->items[i];
 
+        waivers->compared_bytes += strlen(entry->address) + address_len;
+        if (waivers->compared_bytes > waivers->allowed_bytes)
+            return;
         if (!text_equal(entry->rule, finding->rule->id) ||
             !pattern_matches(entry->address, finding->address))
             continue;
@@ -48,8 +91,26 @@ static void apply_acknowledgements(const struct judgement *judgement,
     }
 }
 
-void waivers_apply(const struct judgement *judgement, struct finding *finding)
+bool waivers_apply(struct waivers *waivers, struct finding *finding,
+                   struct error *err)
 {
-    apply_waivers(judgement, finding);
-    apply_acknowledgements(judgement, finding);
+    apply_waivers(waivers->judgement, finding);
+    if (!finding->rule->can_acknowledge ||
+        !waivers->judgement->settings->values[SETTING_ACKNOWLEDGEMENTS])
+        return true;
+
+    const char *address = finding->address != NULL ? finding->address : "";
+    size_t len = strlen(address);
+    const struct list *exact = table_get(&waivers->exact, address, len);
+
+    waivers->allowed_bytes += MATCHING_BYTES_PER_FINDING;
+    if (exact != NULL)
+        apply_acknowledgements(waivers, exact, finding, len);
+    apply_acknowledgements(waivers, &waivers->starred, finding, len);
+    return waivers->compared_bytes <= waivers->allowed_bytes ||
+           error_set(err, ERROR_TOO_LARGE,
+                     "matching the plan's acknowledgements passes the limit of "
+                     "%zu MiB of text compared, plus %zu KiB a finding: remove "
+                     "old ones, or give whole addresses in place of *",
+                     MATCHING_BYTES / MIB, MATCHING_BYTES_PER_FINDING / KIB);
 }

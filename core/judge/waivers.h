@@ -2,9 +2,27 @@
 #ifndef CORE_JUDGE_WAIVERS_H
 #define CORE_JUDGE_WAIVERS_H
 
+#include "base/error.h"
+#include "base/list.h"
+#include "base/table.h"
 #include "core/judge/judgement.h"
 
-/* Sets what the finding says of being waived. */
-void waivers_apply(const struct judgement *judgement, struct finding *finding);
+struct waivers {
+    const struct judgement *judgement;
+    struct table exact;  /* By address: a list of its acknowledgements. */
+    struct list lists;   /* Those lists, to free them. */
+    struct list starred; /* The acknowledgements that are patterns. */
+    size_t compared_bytes, allowed_bytes;
+};
+
+void waivers_init(struct waivers *waivers, const struct judgement *judgement);
+void waivers_free(struct waivers *waivers);
+
+/*
+ * Sets what the finding says of being waived. Fails once the plan's patterns
+ * have cost more than their limit.
+ */
+MUST_USE bool waivers_apply(struct waivers *waivers, struct finding *finding,
+                            struct error *err);
 
 #endif

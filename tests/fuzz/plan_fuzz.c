@@ -82,7 +82,9 @@ static void write_reports(struct plan *plan, struct buffer *out)
 
     settings_init_defaults(&settings);
     predict_plan(plan);
-    judge_plan(&judgement, plan, &settings, SOME_TIME);
+    if (!judge_plan(&judgement, plan, &settings, SOME_TIME, NULL,
+                    &(struct error){ 0 }))
+        return;
     for (int format = REPORT_TEXT; format <= REPORT_MARKDOWN; format++) {
         struct report_style style = { .format = (enum report_format)format,
                                       .verbose = true };

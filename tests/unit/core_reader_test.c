@@ -80,7 +80,8 @@ static char *report_on(const struct buffer *bytes, size_t split)
     plan_reader_free(reader);
     settings_init_defaults(&settings);
     predict_plan(&plan);
-    judge_plan(&judgement, &plan, &settings, SOME_TIME);
+    assert_true(judge_plan(&judgement, &plan, &settings, SOME_TIME, NULL,
+                           &(struct error){ 0 }));
 
     struct report_writer *writer = report_writer_new(
         &judgement, &(struct report_style){ .format = REPORT_JSON });

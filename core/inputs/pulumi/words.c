@@ -17,11 +17,19 @@ static void ignore_desired(struct buffer *fix, const struct node_group *group)
 static void rename_resource(struct buffer *fix, const char *from,
                             const char *to)
 {
+    struct buffer escaped = { 0 };
+
     (void)to;
+    for (; *from != '\0'; from++) {
+        if (*from == '"' || *from == '\\')
+            buffer_add_char(&escaped, '\\');
+        buffer_add_char(&escaped, *from);
+    }
     say(fix,
         "If this is a rename, give the new resource the old URN:"
         "\n  aliases: [\"%s\"]",
-        from);
+        buffer_text(&escaped));
+    buffer_free(&escaped);
 }
 
 const struct tool tool_pulumi = {

@@ -1,4 +1,5 @@
 /* Reads the entries of `terraform_data` resources named nodebounds_allow*. */
+#include "base/say.h"
 #include "base/text.h"
 #include "core/inputs/terraform/terraform.h"
 #include "core/model/limits.h"
@@ -37,6 +38,20 @@ static struct wording read_wording(struct plan *plan, struct field item)
     };
 }
 
+/* It is repeated in every finding that it covers. */
+static const char *shown_reason(struct plan *plan, const char *reason)
+{
+    struct buffer cut = { 0 };
+
+    if (strlen(reason) <= SAY_MAX_BYTES)
+        return reason;
+    buffer_append(&cut, reason, utf8_cut(reason, SAY_MAX_BYTES));
+    buffer_add(&cut, "...");
+    reason = plan_intern(plan, cut.bytes);
+    buffer_free(&cut);
+    return reason;
+}
+
 static void add_item(struct plan *plan, struct field item,
                      const struct table *old)
 {
@@ -53,7 +68,7 @@ static void add_item(struct plan *plan, struct field item,
         .address = wording.address,
         .reason = field_is_sensitive(field_get(item, "reason"))
                       ? "(sensitive)"
-                      : wording.reason,
+                      : shown_reason(plan, wording.reason),
         .is_new = table_get(old, &wording, sizeof wording) == NULL,
         .is_placeholder = strcmp(wording.reason, PLACEHOLDER_REASON) == 0,
     };

@@ -54,7 +54,8 @@ void trial_run(struct trial *trial, const struct scene *scene)
     predict_plan(&trial->plan);
     select_policy(trial, scene);
     look_up(trial, scene);
-    judge_plan(&trial->judgement, &trial->plan, &trial->settings, SCENE_NOW);
+    assert_true(judge_plan(&trial->judgement, &trial->plan, &trial->settings,
+                           SCENE_NOW, NULL, &(struct error){ 0 }));
 }
 
 void trial_free(struct trial *trial)
