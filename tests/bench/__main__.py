@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import chart, servers
+from bench import calls, chart, heavy, servers
 from bench.grow import write_plan
 from bench.usage import POLICY, TOOLS, measure, run_bare, run_once
 from support.binary import BINARY, ROOT
@@ -128,12 +128,51 @@ def compare_servers(plan):
     ]
 
 
+def compare_calls(plan):
+    write_plan(plan, "typical", 1)
+    check_ms, task_ms, peak = calls.run_tasks(plan, plan.parent)
+    plain_ms, live_ms = calls.look_ups(plan.parent)
+    table(
+        ["On a new connection", "CPU ms"],
+        ["`/v1/check`, typical 1 MB", f"{check_ms:.1f}"],
+        ["Run task, the same plan", f"{task_ms:.1f}"],
+        ["`/v1/check`, one group", f"{plain_ms:.1f}"],
+        ["The same with `--live`, two calls to AWS", f"{live_ms:.1f}"],
+    )
+    return [
+        ("CPU for a run task over a check", task_ms / check_ms, "<=", 5),
+        ("Peak MB, 64 run tasks at once", peak, "<", 48),
+        ("CPU for a check with `--live` over one without", live_ms / plain_ms, "<=", 5),
+    ]
+
+
+def grow_heavy_plans(plan):
+    rows, growths, waits = [], [], []
+    for name, small, large in heavy.costs(plan.parent):
+        cells = [
+            f"{cost.cpu:.3f} / " + ("limit" if cost.status == 413 else f"{cost.output / 1e6:.1f}")
+            for cost in (small, large)
+        ]
+        waits.append(1000 * max(small.slowest_probe, large.slowest_probe))
+        rows.append([name, *cells, f"{waits[-1]:.0f}"])
+        if large.status != 413:
+            growths += [large.cpu / small.cpu, large.output / small.output]
+    print("\nCPU seconds / MB of report:")
+    table(["Heavy plan", "Small", "Ten times as large", "Slowest `/healthz`, ms"], *rows)
+    return [
+        ("Most CPU or output for ten times a heavy plan", max(growths), "<=", 12),
+        ("Slowest `/healthz` beside a heavy plan, ms", max(waits), "<", 100),
+    ]
+
+
 PARTS = {
     "commands": compare_commands,
     "static": compare_static,
     "bulk": grow_bulk,
     "groups": grow_groups,
     "servers": compare_servers,
+    "calls": compare_calls,
+    "heavy": grow_heavy_plans,
 }
 
 

@@ -1,5 +1,6 @@
-"""Many run tasks against a faulty platform on loopback, with a reload and a restart on the way.
+"""Many run tasks against a slow and faulty platform on loopback, trusting the system's bundle.
 
+On the way come a reload, a log that stalls, and a restart with a full queue and silent storage.
 Fails unless every task gets exactly one final verdict, the right one, in memory that stays flat.
 """
 
@@ -21,7 +22,9 @@ from support.uploads import FAILING, PASSING, failing_groups
 TASKS = 2000
 AT_ONCE = 64
 FAULTY_SHARE = 0.2
-MOST_FAULTS_IN_A_ROW = 5  # So that the pauses stay within what a restart waits for.
+MOST_FAULTS_IN_A_ROW = 5
+LONGEST_CALLBACK_SECONDS = 1
+SHUT_DOWN = "ERROR  nodebounds was shut down"
 REPEATED_SHARE = 0.05
 ALLOWED_GROWTH = 1.15  # Heaps and stacks are still settling; the sanitizer finds small leaks.
 
@@ -59,6 +62,7 @@ class Soak:
     def __init__(self, directory, authority, tfc):
         self.directory, self.authority, self.tfc = directory, authority, tfc
         self.servers, self.done, self.faults, self.resent = [], [], [], []
+        self.stuck, self.cut_short, self.restarting = [], [], False
         self.install_certificate()
         self.start_server(port=0)
 
@@ -70,9 +74,8 @@ class Soak:
     def start_server(self, port):
         tls = "--tls-cert", self.directory / "tls.crt", "--tls-key", self.directory / "tls.key"
         home = self.directory / f"server-{len(self.servers)}"
-        flags = *self.tfc.flags, *tls, "--drain-timeout", 50
-        listen = f"127.0.0.1:{port}"
-        self.servers.append(Server(home, *flags, trust=self.authority.file, listen=listen))
+        options = {"trust": self.authority.file, "listen": f"127.0.0.1:{port}", "piped": True}
+        self.servers.append(Server(home, *self.tfc.flags, *tls, **options))
 
     def receipt(self, run):
         try:
@@ -92,9 +95,13 @@ class Soak:
         faults = draw_faults(chance)
         self.faults += [fault for each in faults.values() for fault in each if fault]
         run = self.tfc.new_run(plan, faults)
+        run.callback_seconds = chance.uniform(0, LONGEST_CALLBACK_SECONDS)
         notices = 2 if chance.random() < REPEATED_SHARE else 1
         receipts = [wait_for(lambda: self.receipt(run), "a receipt") for _ in range(notices)]
         result = run.wait()
+        if self.restarting and result.message.startswith(SHUT_DOWN):
+            status, start = "failed", SHUT_DOWN
+            self.cut_short.append(run)
         assert result.status == status and result.message.startswith(start), result
         self.done.append(run)
         # Another copy is due after a lost receipt, and for a repeat that met the new server.
@@ -109,6 +116,18 @@ class Soak:
             samples.append(self.servers[-1].memory_mb("VmRSS"))
         return statistics.median(samples)
 
+    def restart_with_a_full_queue(self):
+        first, self.restarting = self.servers[0], True
+        while True:
+            run = self.tfc.new_run(PASSING, {"storage": ["hold"] * 2})
+            run.callback_seconds = LONGEST_CALLBACK_SECONDS
+            if first.notify(run.notice).status == 503:
+                break
+            self.stuck.append(run)
+        first.stop()
+        assert all(run.verdicts[0].message.startswith(SHUT_DOWN) for run in self.stuck)
+        self.start_server(first.port)
+
     def operate(self):
         """Returns each server's memory, early and late in its life."""
         self.memory_until(0.1)
@@ -116,12 +135,14 @@ class Soak:
         self.install_certificate()
         self.servers[0].process.send_signal(signal.SIGHUP)
         self.servers[0].wait_for_log("reload", result="loaded")
+        self.servers[0].log_flows.clear()
         self.memory_until(0.4)
+        self.servers[0].log_flows.set()
         first = first_early, self.memory_until(0.5)
 
-        self.servers[0].stop()
-        self.start_server(self.servers[0].port)
+        self.restart_with_a_full_queue()
         self.memory_until(0.65)
+        self.restarting = False
         second_early = self.memory_until(0.75)
         self.memory_until(0.85)
         return first, (second_early, self.memory_until(0.95))
@@ -161,6 +182,8 @@ def main():
     print(f"{time.monotonic() - started:.0f} s")
     print(f"{len(soak.faults)} of the platform's {answers} answers were faulty")
     print(f"{len(set(map(id, soak.resent)))} notices were sent again during the restart")
+    print(f"{len(soak.stuck)} more tasks filled the queue at the restart, and", end=" ")
+    print(f"failed for it, as did {len(soak.cut_short)} behind them")
     for number, (early, late) in enumerate(memory, 1):
         print(f"server {number}: {early:.1f} MiB early, {late:.1f} MiB late")
     assert all(late <= early * ALLOWED_GROWTH for early, late in memory), "memory grew"
