@@ -130,7 +130,7 @@ static struct tfc_result *download_and_judge(struct task *task)
         return fail(task, &err, NULL);
     tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
                     task->log);
-    return task_result_from_judgement(judgement, task->notice.takes_outcomes);
+    return task_result_from_judgement(judgement, &task->notice);
 }
 
 static struct tfc_result *decide(struct task *task)

@@ -1,7 +1,9 @@
 #include "handlers/task_result.h"
 
 #include "base/text.h"
+#include "clients/tfc/link.h"
 #include "core/report/report.h"
+#include "core/rules/advice.h"
 #include "core/rules/rule.h"
 
 /* Leaves room for the count of the findings that did not fit. */
@@ -61,8 +63,26 @@ static void write_message(const struct judgement *judgement,
         buffer_printf(message, "\nAnd %zu more.", left_out);
 }
 
+/* NULL if the finding has no place in the repository. */
+static char *link_to(const struct judgement *judgement,
+                     const struct finding *finding, const char *commit_url)
+{
+    struct advice advice = { 0 };
+
+    if (commit_url == NULL)
+        return NULL;
+    judgement_describe(judgement, finding, &advice);
+
+    struct location place = advice.location;
+    char *link = place.file != NULL
+                     ? tfc_link_to_line(commit_url, place.file, place.line)
+                     : NULL;
+    advice_free(&advice);
+    return link;
+}
+
 static void add_outcome(const struct judgement *judgement,
-                        const struct finding *finding,
+                        const struct finding *finding, const char *commit_url,
                         struct tfc_result *result)
 {
     static const struct {
@@ -76,6 +96,7 @@ static void add_outcome(const struct judgement *judgement,
     enum severity severity =
         finding->waived_because != NULL ? SEVERITY_OFF : finding->severity;
     struct buffer description = { 0 }, body = { 0 };
+    char *link = link_to(judgement, finding, commit_url);
 
     report_write_finding_line(judgement, finding, false, &description);
     report_write_finding_markdown(judgement, finding, &body);
@@ -83,11 +104,13 @@ static void add_outcome(const struct judgement *judgement,
                                .kind = finding->rule->id,
                                .description = description.bytes,
                                .body = body.bytes,
+                               .url = link,
                                .severity = tags[severity].label,
                                .level = tags[severity].level,
                            });
     buffer_free(&description);
     buffer_free(&body);
+    free(link);
 }
 
 static void add_remainder(size_t count, struct tfc_result *result)
@@ -108,27 +131,27 @@ static void add_remainder(size_t count, struct tfc_result *result)
 }
 
 static void add_outcomes(const struct judgement *judgement,
-                         struct tfc_result *result)
+                         const char *commit_url, struct tfc_result *result)
 {
     size_t total = judgement->finding_count;
     size_t added = total > TFC_MAX_OUTCOMES ? TFC_MAX_OUTCOMES - 1 : total;
 
     for (size_t i = 0; i < added; i++)
-        add_outcome(judgement, &judgement->findings[i], result);
+        add_outcome(judgement, &judgement->findings[i], commit_url, result);
     if (added < total)
         add_remainder(total - added, result);
 }
 
 struct tfc_result *task_result_from_judgement(const struct judgement *judgement,
-                                              bool with_outcomes)
+                                              const struct tfc_notice *notice)
 {
     struct buffer message = { 0 };
 
     write_message(judgement, &message);
     struct tfc_result *result = tfc_result_new(
         judgement->passed ? TFC_PASSED : TFC_FAILED, message.bytes);
-    if (with_outcomes)
-        add_outcomes(judgement, result);
+    if (notice->takes_outcomes)
+        add_outcomes(judgement, notice->commit_url, result);
     buffer_free(&message);
     return result;
 }

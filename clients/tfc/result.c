@@ -60,7 +60,7 @@ void tfc_result_add(struct tfc_result *result,
         return;
     /* clang-format off */
     json_array_append_new(result->outcomes, json_pack(
-        "{s:s, s:{s:o, s:o, s:s*, s:{s:o, s:o}}}",
+        "{s:s, s:{s:o, s:o, s:s*, s:s*, s:{s:o, s:o}}}",
         "type", "task-result-outcomes",
         "attributes",
             "outcome-id", json_sprintf("%03zu-%.*s", count + 1,
@@ -68,6 +68,7 @@ void tfc_result_add(struct tfc_result *result,
             "description",
                 cut_string(outcome->description, DESCRIPTION_MAX_BYTES),
             "body", body_fits ? outcome->body : NULL,
+            "url", outcome->url,
             "tags",
                 "Severity", tag(outcome->severity, outcome->level),
                 "Rule", tag(outcome->kind, "none")));

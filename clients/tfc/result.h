@@ -22,6 +22,7 @@ struct tfc_outcome {
     const char *kind;        /* With its place in the list, it makes the id. */
     const char *description; /* One line. */
     const char *body;        /* Markdown, or NULL. Left out if too long. */
+    const char *url;         /* From tfc_link_to_line(), or NULL. */
     const char *severity;    /* A label. */
     const char *level;       /* The label's: none, info, warning or error. */
 };

@@ -8,6 +8,7 @@ import yaml
 
 from acceptance import atlantis
 from acceptance.scenarios import ALL
+from acceptance.scenarios.eks_configs import through_two_modules
 from acceptance.scenarios.hcl import block, source
 from support.server import TOKEN, Server
 
@@ -66,6 +67,15 @@ def test_a_good_plan_applies(stage, review, server):
     assert_outcome(running.apply(), "success", "PASS", "Apply complete!")
     assert stage.cloud.sizes() == {"general": (2, 6, 12)}
     assert stage.cloud.eks.writes
+
+
+def test_an_edit_of_only_an_ignored_size_gets_its_line_and_the_command(review, server):
+    base = through_two_modules(3, 6, 9)
+    _, planned = review("noop-desired-nested-variable-map", server, base)
+
+    place = f"{DIRECTORY}/terraform.tfvars:1"
+    command = "aws eks update-nodegroup-config"
+    assert_outcome(planned, "success", "PASS", "edit-ignored", place, command, "desiredSize=8")
 
 
 def test_nothing_passes_with_the_server_down(stage, review, server):

@@ -75,7 +75,8 @@ def test_an_unreadable_source_is_an_error_unless_it_is_optional(server, cause):
     assert answer.status == status and cause in answer.json["error"]["message"]
 
     answer = post(server, make(), ("plan", PLAN), query="source=optional")
-    assert answer.status == 422
+    assert (answer.status, answer.json["source"]) == (422, "unreadable")
+    assert any(cause in finding["message"] for finding in answer.json["findings"])
 
 
 def kept_bytes(server):
@@ -122,3 +123,4 @@ def test_a_run_is_judged_without_a_source_that_cannot_be_had(server, run_task, c
     options, tries = WITHOUT_SOURCE[cause]
     run = run_task(server, PASSING, **{"source": tar_gz(CODE)} | options)
     assert (run.wait().status, run.requests.count("source")) == ("passed", tries)
+    assert any(cause in outcome["description"] for outcome in run.wait().outcomes)

@@ -40,15 +40,15 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def saved_plan(files, state="{}", method=zipfile.ZIP_DEFLATED):
-    """Each folder of `files` below the root is a module that is called by its folder's name."""
+def saved_plan(files, state="{}", keys=None):
+    """Each folder of `files` is a module, whose call has its name unless `keys` gives another."""
     entries, folders = {"tfplan": "", "tfstate": state, "tfstate-prev": "{}"}, {}
     for path, text in files.items():
         folder, _, name = path.rpartition("/")
-        key = folder.rpartition("/")[2]
+        key = (keys or {}).get(folder, folder.rpartition("/")[2])
         entries[f"tfconfig/m-{key}/{name}"], folders[key] = text, folder or "."
     manifest = json.dumps([{"Key": key, "Dir": folder} for key, folder in folders.items()])
-    return zipped(entries | {"tfconfig/modules.json": manifest}, method)
+    return zipped(entries | {"tfconfig/modules.json": manifest})
 
 
 BOUNDARY = "------------------------0123456789abcdef"
