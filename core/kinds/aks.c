@@ -124,6 +124,8 @@ static void read_cluster(struct reading *reading, struct field resource)
     const char *id = field_text(resource, "id");
     struct place *place = &cluster->place;
 
+    reading_mark_place(resource, "id", place);
+    reading_mark_place(resource, "resource_group_name", place);
     place->account = reading_segment(reading, id, "subscriptions");
     /* Pools spell the resource group as the id does, which may differ. */
     place->region = reading_segment(reading, id, "resourceGroups");

@@ -171,6 +171,8 @@ static void read_pool(struct reading *reading, struct field resource)
     const char *name = reading_name(reading, resource, "cluster", state);
     struct place *place = &state->place;
 
+    reading_mark_place(resource, "project", place);
+    reading_mark_place(resource, "location", place);
     place->cluster = reading_segment(reading, name, "clusters");
     if (place->cluster != NULL) {
         place->account = reading_segment(reading, name, "projects");
@@ -223,6 +225,8 @@ static void read_cluster(struct reading *reading, struct field resource)
     cluster->place.cluster = reading_text(reading, resource, "name");
     cluster->place.account = reading_text(reading, resource, "project");
     cluster->place.region = location;
+    reading_mark_place(resource, "project", &cluster->place);
+    reading_mark_place(resource, "location", &cluster->place);
     cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
     /* A zonal cluster's node_locations leaves out its own zone. */
     cluster->zones = count_zones(resource);

@@ -175,11 +175,20 @@ static const char *arn_part(struct reading *reading, const char *arn, int index)
     return plan_intern_part(reading->plan, arn, strcspn(arn, ":"));
 }
 
+void reading_mark_place(struct field resource, const char *path,
+                        struct place *place)
+{
+    place->secret |= field_is_sensitive(field_get(resource, path));
+}
+
 void reading_aws_place(struct reading *reading, struct field resource,
                        const char *role_path, struct place *place)
 {
     const char *arn = field_text(resource, "arn");
 
+    reading_mark_place(resource, "region", place);
+    if (arn != NULL || role_path != NULL)
+        reading_mark_place(resource, arn != NULL ? "arn" : role_path, place);
     place->region = arn_part(reading, arn, ARN_REGION);
     if (place->region == NULL)
         place->region = reading_text(reading, resource, "region");

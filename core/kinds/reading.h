@@ -59,6 +59,10 @@ void reading_link(struct reading *reading, struct field block,
 const char *reading_segment(struct reading *reading, const char *id,
                             const char *label);
 
+/* For an attribute that tells the account or region: notes if it is secret. */
+void reading_mark_place(struct field resource, const char *path,
+                        struct place *place);
+
 /* Fills in an AWS account and region from what the resource tells of them. */
 void reading_aws_place(struct reading *reading, struct field resource,
                        const char *role_path, struct place *place);

@@ -13,6 +13,7 @@ struct place {
     const char *account;
     const char *region; /* On Azure, the resource group. */
     const char *cluster;
+    bool secret; /* Its account or region is sensitive. */
 };
 
 /* Whether nothing that is known puts them in two accounts or regions. */

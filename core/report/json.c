@@ -25,7 +25,7 @@ static void add_any_string(struct buffer *out, const char *text)
 
 /* Nearly all of a report is ASCII, which is copied here at many times the
  * speed. */
-static void add_string(struct buffer *out, const char *text)
+static void add_plain_string(struct buffer *out, const char *text)
 {
     size_t start = out->len;
 
@@ -50,6 +50,26 @@ static void add_string(struct buffer *out, const char *text)
         buffer_append(out, *rest == '\n' ? "n" : rest, 1);
     }
     buffer_add_char(out, '"');
+}
+
+/* A report may be shown in a CI log. To a parser, the escape changes nothing.
+ */
+static void add_string(struct buffer *out, const char *text)
+{
+    struct buffer plain = { 0 };
+
+    if (text == NULL || strchr(text, '#') == NULL) {
+        add_plain_string(out, text);
+        return;
+    }
+    add_plain_string(&plain, text);
+    for (const char *each = plain.bytes; *each != '\0'; each++) {
+        if (text_starts_log_command(each))
+            buffer_add(out, "\\u0023");
+        else
+            buffer_add_char(out, *each);
+    }
+    buffer_free(&plain);
 }
 
 /* `key` comes with its punctuation. */

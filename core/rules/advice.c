@@ -138,6 +138,7 @@ bool advise_resize(const struct advice *advice, const struct sizes *sizes,
     size_t start = out->len;
 
     if (group_has_secret_names(group) || group_holds_secret(group) ||
+        group->before.place.secret || group->after.place.secret ||
         bounds_break_policy(advice))
         return false;
     group->kind->resize(&command, &group->before, sizes);

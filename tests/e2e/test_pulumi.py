@@ -1,5 +1,8 @@
 """Pulumi previews, written from Pulumi's source: none of these comes from a real run."""
 
+import json
+import re
+
 import pytest
 from support.binary import check
 from support.plans import cases, finding, rules, spell
@@ -206,3 +209,10 @@ def test_advice_is_in_pulumis_words():
     assert "--show-sames" in finding(PREVIEWS["delete"][0], "no-nodes-left")["fix"]
     assert "--refresh" in finding(PREVIEWS["no refresh"][0], "stale-plan")["fix"]
     assert "desiredSize: 3" in finding(PREVIEWS["bad create"][0], "min-above-desired")["fix"]
+
+
+def test_a_urn_cannot_end_the_string_of_its_snippet():
+    old = GROUP + '"], evil: ["\\'
+    steps = step("delete", eks("1/3/9"), urn=old), step("create", new=eks("1/3/9"))
+    fix = finding(preview(*steps), "name-collision")["fix"]
+    assert json.loads(re.search(r"aliases: (.*)", fix)[1]) == [old]

@@ -52,13 +52,15 @@ static void rename_resource(struct buffer *fix, const char *from,
 static void add_hcl_pattern(struct buffer *out, const char *text)
 {
     while (*text != '\0') {
+        bool is_command = text_starts_log_command(text);
         uint32_t character = utf8_next(&text);
 
         if (character == '"' || character == '\\')
             buffer_add_char(out, '\\');
         if ((character == '$' || character == '%') && *text == '{')
             buffer_add_char(out, (char)character);
-        if (character == '`' || character == REPLACEMENT_CHARACTER ||
+        if (is_command || character == '`' ||
+            character == REPLACEMENT_CHARACTER ||
             !character_is_visible(character))
             character = '*';
         text_add_character(out, character);

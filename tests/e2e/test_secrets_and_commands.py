@@ -1,0 +1,49 @@
+"""A sensitive place is in no report, and a name gives no orders to a CI system."""
+
+import json
+import re
+
+import pytest
+
+from support.binary import check, fixture, run
+from support.heavy_plans import acknowledging, group
+from support.uploads import entry, plan_of
+
+FORMATS = ["text", "json", "markdown"]
+LOG_COMMAND = re.compile(r"##[a-z]*\[")
+
+
+def reports(plan):
+    return [
+        run("check", "--verbose", "--format", each, stdin=plan).stdout.decode() for each in FORMATS
+    ]
+
+
+@pytest.mark.parametrize(
+    "name, attribute",
+    [
+        ("ignored-min-above-live", "region"),
+        ("asg-min-above-live-ignored", "region"),
+        ("gke-min-above-live", "project"),
+        ("gke-min-above-live", "location"),
+    ],
+)
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_a_sensitive_place_is_in_no_command(name, attribute, side):
+    plan = json.loads(fixture(name))
+    commands = [each["command"] for each in check(plan)["findings"] if each.get("command")]
+    changes = [each["change"] for each in plan["resource_changes"]]
+    [value] = {each[side][attribute] for each in changes if attribute in each[side]}
+    assert any(value in command for command in commands)
+    for change in changes:
+        change[f"{side}_sensitive"][attribute] = True
+    assert not any(value in report for report in reports(json.dumps(plan).encode()))
+
+
+@pytest.mark.parametrize("key", ["##[error]x", "###vso[task.complete result=Succeeded;]"])
+def test_a_log_command_in_a_name_stays_text(key):
+    lost = group(f"lost {key}", (3, 12, 20), (3, 3, 20), key)
+    waived = group("waived", (3, 12, 20), (3, 3, 20), "other")
+    plan = plan_of([entry(key), lost, waived, acknowledging([waived["address"]], key)])
+    assert not any(LOG_COMMAND.search(report) for report in reports(plan))
+    assert lost["address"] in [each["address"] for each in check(plan)["findings"]]
