@@ -101,6 +101,7 @@ static int check_inputs(struct run *run)
 
     run->inputs.take = take_plan;
     run->inputs.context = run;
+    inputs_vet_workspace(&run->inputs, run->gate);
     inputs_read(&run->inputs, run->gate);
     if (run->ends_in_table) {
         buffer_add_char(&run->out, '\n');

@@ -3,12 +3,17 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/list.h"
+#include "base/nearest.h"
 #include "base/path.h"
+#include "base/say.h"
 #include "base/text.h"
+#include "core/judge/policy.h"
+#include "core/rules/pattern.h"
 
 #define READ_BYTES (64 * KIB)
 #define MOST_SKIPPED_NAMED 5
@@ -242,6 +247,31 @@ bool inputs_check(const struct inputs *inputs, struct error *err)
            error_set(err, ERROR_BAD_REQUEST,
                      "--workspace-from-path needs files or folders, since "
                      "standard input has no path");
+}
+
+bool inputs_vet_workspace(const struct inputs *inputs, const struct gate *gate)
+{
+    const struct policy *policy = gate_policy(gate);
+    const struct policy_layer *layer;
+    struct nearest nearest = { .typed = inputs->workspace };
+    struct buffer line = { 0 };
+
+    if (policy == NULL || inputs->workspace == NULL)
+        return true;
+    for (size_t i = 1; (layer = policy_layer(policy, i)) != NULL; i++) {
+        if (pattern_matches(layer->workspace, inputs->workspace))
+            return true;
+        nearest_offer(&nearest, layer->workspace);
+    }
+    say(&line,
+        "the workspace \"%s\" matches no entry of the policy, so only its top "
+        "level applies",
+        inputs->workspace);
+    if (nearest.word != NULL)
+        say(&line, "; the nearest entry is \"%s\"", nearest.word);
+    fprintf(stderr, "nodebounds: %s\n", line.bytes);
+    buffer_free(&line);
+    return nearest.word == NULL;
 }
 
 void inputs_write_skipped(const struct inputs *inputs, struct buffer *out)

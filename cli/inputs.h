@@ -34,6 +34,12 @@ struct inputs {
 /* Refuses what cannot work, before anything is read. */
 MUST_USE bool inputs_check(const struct inputs *inputs, struct error *err);
 
+/*
+ * Says on standard error if the policy has no entry for `workspace`. False if
+ * it has entries for others, since the name may then be mistyped.
+ */
+bool inputs_vet_workspace(const struct inputs *inputs, const struct gate *gate);
+
 void inputs_read(struct inputs *inputs, struct gate *gate);
 
 /* Adds a line about the skipped files, if there are any. */

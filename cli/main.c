@@ -13,6 +13,8 @@ static const struct command {
 } commands[] = {
     { "check", command_check,
       "Check plans from files, folders or standard input" },
+    { "policy", command_policy,
+      "Load a policy, and say what its entries match" },
     { "serve", command_serve, "Run the HTTPS webhook" },
     { "health", command_health, "Ask a running server whether it is alive" },
     { "rules", command_rules, "List the rules" },

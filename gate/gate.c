@@ -102,6 +102,11 @@ void gate_free(struct gate *gate)
     free(gate);
 }
 
+const struct policy *gate_policy(const struct gate *gate)
+{
+    return gate->policy->policy;
+}
+
 size_t gate_kept_bytes(struct gate *gate)
 {
     return atomic_load(&gate->kept_bytes);

@@ -6,12 +6,6 @@
 #include "core/judge/cursor.h"
 #include "core/rules/pattern.h"
 
-/* The top level, or one entry of `workspaces`. */
-struct layer {
-    const char *workspace;
-    struct settings settings;
-};
-
 #define MAX_ENTRIES 10000 /* Floors, ceilings and waivers together. */
 
 struct policy {
@@ -166,10 +160,11 @@ static bool read_list(struct policy *policy, const struct cursor *owner,
     return true;
 }
 
-static struct layer *read_layer(struct policy *policy, const struct cursor *at,
-                                const char *const *keys)
+static struct policy_layer *read_layer(struct policy *policy,
+                                       const struct cursor *at,
+                                       const char *const *keys)
 {
-    struct layer *layer = arena_zeroed(&policy->arena, sizeof *layer);
+    struct policy_layer *layer = arena_zeroed(&policy->arena, sizeof *layer);
     struct settings *settings = &layer->settings;
     struct cursor rules = cursor_member(at, "rules");
     bool ok = cursor_object(at, keys);
@@ -191,7 +186,7 @@ static struct layer *read_layer(struct policy *policy, const struct cursor *at,
 
 static void *read_workspace(struct policy *policy, const struct cursor *at)
 {
-    struct layer *layer = read_layer(policy, at, workspace_keys);
+    struct policy_layer *layer = read_layer(policy, at, workspace_keys);
     struct cursor name = cursor_member(at, "name");
 
     return layer != NULL && cursor_text(&name, &layer->workspace) ? layer
@@ -221,7 +216,8 @@ void policy_free(struct policy *policy)
     if (policy == NULL)
         return;
     for (size_t i = 0; i < policy->layers.count; i++)
-        settings_free(&((struct layer *)policy->layers.items[i])->settings);
+        settings_free(
+            &((struct policy_layer *)policy->layers.items[i])->settings);
     list_free(&policy->layers);
     arena_free(&policy->arena);
     json_decref(policy->document);
@@ -233,9 +229,15 @@ void policy_select(const struct policy *policy, const char *workspace,
 {
     settings_init_defaults(settings);
     for (size_t i = 0; policy != NULL && i < policy->layers.count; i++) {
-        const struct layer *layer = policy->layers.items[i];
+        const struct policy_layer *layer = policy->layers.items[i];
 
         if (pattern_matches(layer->workspace, workspace))
             settings_apply(settings, &layer->settings);
     }
+}
+
+const struct policy_layer *policy_layer(const struct policy *policy,
+                                        size_t index)
+{
+    return index < policy->layers.count ? policy->layers.items[index] : NULL;
 }

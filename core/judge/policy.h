@@ -19,4 +19,14 @@ void policy_free(struct policy *policy);
 void policy_select(const struct policy *policy, const char *workspace,
                    struct settings *settings);
 
+/* The top level, or one entry of `workspaces`. */
+struct policy_layer {
+    const char *workspace; /* A pattern; NULL at the top level. */
+    struct settings settings;
+};
+
+/* The top level is the first. NULL after the last. */
+const struct policy_layer *policy_layer(const struct policy *policy,
+                                        size_t index);
+
 #endif

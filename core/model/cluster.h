@@ -78,4 +78,15 @@ static inline const char *cluster_shown_name(const struct cluster *cluster)
     return cluster->secret_name ? NULL : cluster->place.cluster;
 }
 
+/* The address of a finding about it: its name, if that can be shown. */
+static inline const char *cluster_address(const struct cluster *cluster)
+{
+    if (cluster_shown_name(cluster) != NULL)
+        return cluster->place.cluster;
+    if (cluster->members != NULL)
+        return cluster->members->group->address;
+    return (cluster->before != NULL ? cluster->before : cluster->after)
+        ->address;
+}
+
 #endif

@@ -13,15 +13,9 @@ struct finding *find_in_cluster(struct inquiry *inquiry,
                                 const struct cluster *cluster)
 {
     struct finding *finding = find_in_plan(inquiry);
-    const char *name = cluster_shown_name(cluster);
 
     finding->cluster = cluster;
-    finding->address =
-        name != NULL ? name
-        : cluster->members != NULL
-            ? cluster->members->group->address
-            : (cluster->before != NULL ? cluster->before : cluster->after)
-                  ->address;
+    finding->address = cluster_address(cluster);
     return finding;
 }
 

@@ -45,6 +45,12 @@ def test_has_the_reference(alone, arguments):
     assert done.returncode == 0 and b"min-above-desired" in done.stdout
 
 
+def test_tries_a_policy(alone, tmp_path):
+    (tmp_path / "policy").write_text('{"floors": [{"address": "*genral*", "nodes": 3}]}')
+    done = alone("policy", "policy", "-", stdin=PLAN)
+    assert done.returncode == 1 and done.stdout.startswith(b"unmatched  floors[0]")
+
+
 @pytest.mark.parametrize("arguments", [["serve"], ["health"], ["check", "--live"]])
 def test_says_what_it_lacks(alone, arguments):
     done = alone(*arguments, stdin=PLAN)

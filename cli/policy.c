@@ -1,0 +1,119 @@
+/* nodebounds policy: loads a policy, and tries its entries on plans. */
+#include <stdio.h>
+#include <time.h>
+
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "core/judge/survey.h"
+
+#define USAGE                                                                  \
+    "Usage: nodebounds policy FILE [PLAN|FOLDER|-]... [OPTION]...\n\n"         \
+    "Loads a policy, and says what each of its entries matches in the plans. " \
+    "Exits 1\nif an entry matches nothing, and 2 if the policy or a plan "     \
+    "cannot be read."
+
+struct run {
+    struct inputs inputs;
+    struct survey *survey;
+    size_t plan_count;
+    bool has_unread_plan;
+};
+
+static void take_plan(void *context, const struct named_plan *plan)
+{
+    struct run *run = context;
+    struct error cause, err;
+    const struct judgement *judgement =
+        plan->check != NULL ? check_judge(plan->check, &cause) : NULL;
+
+    if (judgement == NULL) {
+        const struct error *failure =
+            plan->check != NULL ? &cause : plan->failure;
+
+        error_set(&err, failure->code, "%.200s: %.500s", plan->name,
+                  failure->message);
+        command_fail(&err);
+        run->has_unread_plan = true;
+        return;
+    }
+    run->plan_count++;
+    survey_add(run->survey, judgement,
+               plan->is_one_of_several ? plan->name : NULL, plan->workspace);
+}
+
+static int conclude(const struct run *run, bool knows_workspace)
+{
+    struct buffer out = { 0 };
+    size_t unmatched = survey_write(
+        run->survey, run->inputs.workspace_from_path && run->plan_count > 0,
+        &out);
+
+    buffer_add(&out, out.len > 0 ? "\n" : "");
+    inputs_write_skipped(&run->inputs, &out);
+    buffer_add(&out, "The policy is valid. ");
+    if (run->plan_count == 0)
+        buffer_add(&out, "Name plans after it to see what its entries match.");
+    else if (unmatched == 0)
+        buffer_add(&out, "Every entry that was tried matches something.");
+    else
+        buffer_printf(&out, "%zu %s nothing.", unmatched,
+                      unmatched == 1 ? "entry matches" : "entries match");
+    puts(out.bytes);
+    buffer_free(&out);
+    return unmatched == 0 && knows_workspace ? EXIT_PASS : EXIT_FAIL;
+}
+
+static int start(struct run *run)
+{
+    struct word_list *words = &run->inputs.paths;
+    struct error err;
+
+    if (words->count == 0) {
+        error_set(&err, ERROR_BAD_REQUEST, "name a policy file");
+        return command_fail(&err);
+    }
+
+    struct gate *gate = gate_new(
+        &(struct gate_options){ .policy_path = words->words[0] }, &err);
+    words->count--;
+    memmove(words->words, words->words + 1, words->count * sizeof(char *));
+    if (gate == NULL ||
+        (words->count > 0 && !inputs_check(&run->inputs, &err))) {
+        gate_free(gate);
+        return command_fail(&err);
+    }
+
+    bool knows_workspace = inputs_vet_workspace(&run->inputs, gate);
+    run->survey = survey_new(gate_policy(gate), time(NULL));
+    if (words->count > 0)
+        inputs_read(&run->inputs, gate);
+
+    /* Without that plan, an entry would only seem to match nothing. */
+    int status = run->has_unread_plan ? EXIT_NOT_CHECKED
+                                      : conclude(run, knows_workspace);
+    survey_free(run->survey);
+    gate_free(gate);
+    return status;
+}
+
+int command_policy(int argc, char **argv)
+{
+    struct run run = { .inputs = { .take = take_plan, .context = &run } };
+    const struct option_spec options[] = {
+        { "workspace", "NAME", "The workspace that the plans are from",
+          .text = &run.inputs.workspace },
+        { "workspace-from-path", NULL,
+          "Take each plan's folder as its workspace",
+          .flag = &run.inputs.workspace_from_path },
+    };
+    const struct command_line line = { USAGE, options, ARRAY_LEN(options),
+                                       .operands = &run.inputs.paths };
+    struct error err;
+    enum options_result result = options_parse(&line, argc, argv, &err);
+    int status = result == OPTIONS_PARSED  ? start(&run)
+                 : result == OPTIONS_WRONG ? command_fail(&err)
+                                           : EXIT_PASS;
+
+    inputs_free(&run.inputs);
+    return status;
+}
