@@ -49,6 +49,10 @@ static void advise_reaching(struct advice *advice, struct sizes target)
 {
     const struct node_group *group = advice->group;
 
+    if (group_holds_secret(group)) {
+        say(&advice->fix, "To make it so, resize the group outside the code.");
+        return;
+    }
     if (size_above(target.min, target.desired) ||
         size_above(target.desired, target.max)) {
         say(&advice->fix, "The group cannot have that size within its bounds, "
@@ -82,24 +86,30 @@ static void check_edit_ignored(struct inquiry *inquiry,
 static void describe_edit_ignored(struct advice *advice)
 {
     const struct node_group *group = advice->group;
-    struct sizes target = *result_of(group);
+    const struct sizes *result = result_of(group);
+    struct sizes target = *result;
+    int edits = 0;
 
     for (int each = 0; each < SLOT_COUNT; each++) {
         enum slot slot = (enum slot)each;
 
         if (!is_edited_in_vain(group, slot))
             continue;
-        if (advice->message.len == 0)
+        if (edits++ == 0)
             advise_at_size(advice, slot);
-        say(&advice->message, "%sThis change sets %s to ",
-            advice->message.len > 0 ? " " : "", FIELD(advice, slot));
+        say(&advice->message, "%s %s to ",
+            edits == 1 ? "This change sets" : ", and", FIELD(advice, slot));
         say_coded(advice, slot);
-        say(&advice->message, ", but that is in %s: it stays at %s.",
-            ignore_word(advice), SIZE(target.of[slot]));
+        say(&advice->message, ", which stays at %s", SIZE(result->of[slot]));
         target.of[slot] = group->code[slot].value;
     }
-    if (!is_edited_in_vain(group, SLOT_DESIRED))
-        target.desired = size_within(target.desired, &target);
+    say(&advice->message, ": %s in %s.", edits == 1 ? "it is" : "they are",
+        ignore_word(advice));
+
+    /* A desired size that only follows a bound is no wish to lose nodes. */
+    if (!is_edited_in_vain(group, SLOT_DESIRED) ||
+        (edits > 1 && size_above(result->desired, target.desired)))
+        target.desired = size_within(result->desired, &target);
     advise_reaching(advice, target);
 }
 
@@ -142,13 +152,39 @@ static void say_not_applied(struct advice *advice, enum slot slot)
         SIZE(group->after.sizes.of[slot]));
 }
 
+/* Once they count, bounds that exclude the live size would be refused. */
+static void advise_correcting_bounds(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct sizes *result = result_of(group);
+    bool min_excludes =
+        size_above(group->code[SLOT_MIN].value, result->desired);
+    bool max_excludes =
+        size_above(result->desired, group->code[SLOT_MAX].value);
+
+    if ((!min_excludes && !max_excludes) || group_holds_secret(group))
+        return;
+    say(&advice->fix,
+        "\nThe bounds in code exclude the %s that it has, so record the "
+        "present ones in the same change:",
+        NODES(advice, result->desired));
+    advise_setting(advice, min_excludes ? SLOT_MIN : SLOT_MAX,
+                   min_excludes ? result->min : result->max);
+}
+
 static void describe_bounds_ignored(struct advice *advice)
 {
+    const struct group_source *source = advice->group->source;
+
     say_not_applied(advice, SLOT_MIN);
     say_not_applied(advice, SLOT_MAX);
-    say(&advice->fix, "Editing a bound that is in ignore_changes does nothing. "
-                      "Ignore only the desired size:");
+    say(&advice->fix,
+        "Editing a bound that is in ignore_changes does nothing. %s",
+        source != NULL && source->lifecycle == LIFECYCLE_LIST
+            ? "Make this the only entry that covers a size:"
+            : "Ignore only the desired size:");
     advise_ignoring_desired(advice);
+    advise_correcting_bounds(advice);
 }
 
 const struct rule rule_bounds_ignored = {
@@ -209,8 +245,9 @@ const struct rule rule_replacement_would_fail = {
 
 static bool asks_for_more(const struct node_group *group)
 {
-    return size_above(group->code[SLOT_DESIRED].value,
-                      result_of(group)->desired);
+    struct size desired = group->code[SLOT_DESIRED].value;
+
+    return !desired.secret && size_above(desired, result_of(group)->desired);
 }
 
 static void check_desired_ignored(struct inquiry *inquiry,

@@ -1,9 +1,13 @@
 #include "core/inputs/source/scripts.h"
 
 #include "base/text.h"
+#include "core/hcl/collection.h"
 #include "core/hcl/convert.h"
 #include "core/inputs/source/resize_command.h"
 #include "core/kinds/kind.h"
+
+#define SHELL_NAME_CHARACTERS                                                  \
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 struct search {
     struct plan *plan;
@@ -100,10 +104,38 @@ static void add_command(struct search *search, struct hcl_run *run,
          part != NULL; part = has_parts ? part->next : NULL) {
         struct hcl_value text = hcl_evaluate_as(run, part, scope, HCL_STRING);
 
-        search->script.desired.secret |= (text.marks & HCL_SENSITIVE) != 0;
         hcl_append(run, &search->command,
                    hcl_failed(text) ? UNKNOWN_TEXT : text.string);
     }
+}
+
+/* Puts the provisioner's own `environment` in place of $NAME and ${NAME}. */
+static void expand_variables(struct search *search, struct hcl_run *run,
+                             struct hcl_value environment)
+{
+    char *command = buffer_release(&search->command);
+
+    for (const char *at = command; *at != '\0' && run->refusal == NULL;) {
+        size_t opening = at[0] != '$' ? 0 : at[1] == '{' ? 2 : 1;
+        size_t len =
+            opening > 0 ? strspn(at + opening, SHELL_NAME_CHARACTERS) : 0;
+        struct hcl_value text = hcl_error();
+
+        if (len > 0 && (opening == 1 || at[opening + len] == '}'))
+            text =
+                hcl_require(run,
+                            hcl_get(run, environment,
+                                    arena_text(&run->arena, at + opening, len)),
+                            HCL_STRING);
+        if (text.type == HCL_ERROR) {
+            buffer_add_char(&search->command, *at++);
+        } else {
+            hcl_append(run, &search->command,
+                       hcl_failed(text) ? UNKNOWN_TEXT : text.string);
+            at += opening + len + (opening == 2);
+        }
+    }
+    free(command);
 }
 
 /* `self`, of a resource that has no attributes but those that it is given. */
@@ -115,6 +147,32 @@ static struct hcl_value get_own(struct hcl_run *run, void *body,
                      text_equal(name, "output") ? "input" : name);
 
     return value.type == HCL_NULL ? hcl_not_understood() : value;
+}
+
+static void read_provisioner(struct search *search, struct hcl_run *run,
+                             struct hcl_body body)
+{
+    const struct hcl_expression *command =
+        hcl_attribute(run, body.block, "command");
+    const struct hcl_expression *when = hcl_attribute(run, body.block, "when");
+    struct hcl_step moment = { FORM_NAME, "create" };
+
+    if (when != NULL)
+        hcl_steps(hcl_unquoted(run, when), &moment, 1);
+    if (command == NULL || !text_equal(moment.text, "create"))
+        return;
+    run->marks = 0;
+    buffer_truncate(&search->command, 0);
+    add_command(search, run, command, body.scope);
+
+    struct hcl_value environment = hcl_argument(run, body, "environment");
+    if (hcl_is_mapping(environment) && search->command.len > 0)
+        expand_variables(search, run, environment);
+    search->script.location =
+        location_of(hcl_place_in(body.scope, command->place));
+    search->script.desired.secret = (run->marks & HCL_SENSITIVE) != 0;
+    if (run->refusal == NULL)
+        resize_commands_in(buffer_text(&search->command), take_resize, search);
 }
 
 static void read_provisioners(struct search *search, struct tree *tree,
@@ -130,31 +188,12 @@ static void read_provisioners(struct search *search, struct tree *tree,
     struct hcl_value self =
         HCL_VALUE(HCL_NAMESPACE, .get = get_own,
                   .owner = hcl_keep(run, &body, sizeof body));
-    const struct hcl_scope *scope =
-        hcl_bind(run, body.scope, "self", hcl_ready(run, self));
+    body.scope = hcl_bind(run, body.scope, "self", hcl_ready(run, self));
+    search->script.address = address;
     hcl_nested(run, body, "provisioner", &provisioners);
-    for (size_t i = 0; i < provisioners.count; i++) {
-        const struct hcl_item *block =
-            ((struct hcl_body *)provisioners.items[i])->block;
-        const struct hcl_expression *command =
-            hcl_attribute(run, block, "command");
-        const struct hcl_expression *when = hcl_attribute(run, block, "when");
-        struct hcl_step moment = { FORM_NAME, "create" };
-
-        if (when != NULL)
-            hcl_steps(hcl_unquoted(run, when), &moment, 1);
-        if (command == NULL || !text_equal(moment.text, "create"))
-            continue;
-        search->script = (struct resize_script){
-            address,
-            .location = location_of(hcl_place_in(scope, command->place))
-        };
-        buffer_truncate(&search->command, 0);
-        add_command(search, run, command, scope);
-        if (run->refusal == NULL)
-            resize_commands_in(buffer_text(&search->command), take_resize,
-                               search);
-    }
+    for (size_t i = 0; i < provisioners.count; i++)
+        read_provisioner(search, run,
+                         *(struct hcl_body *)provisioners.items[i]);
     list_free(&provisioners);
 }
 

@@ -154,8 +154,7 @@ static void accept(struct node_group *group, enum slot slot,
         code->value = (struct size){ 0 };
         if (!secret)
             group->source->unread_because =
-                "one of them comes from something that is not worked out here, "
-                "such as a file or a function";
+                "one needs a value or a function that nodebounds does not know";
     }
     code->value.secret = secret;
     if (followed->code.ignored != IGNORED_UNKNOWN)
