@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench import calls, chart, heavy, servers
 from bench.grow import write_plan
+from bench.source import write_source
 from bench.usage import POLICY, TOOLS, measure, run_bare, run_once
 from support.binary import BINARY, ROOT
 
@@ -112,6 +113,32 @@ def grow_groups(plan):
     ]
 
 
+def read_source(plan):
+    commands = {}
+    for groups in 3, 300, 3_000:
+        root = plan.with_name(f"source-{groups}")
+        commands[groups] = check(write_source(root, groups), "--source", root)
+        report = json.loads(subprocess.check_output(commands[groups]))
+        assert all(group["code"]["desired"]["line"] for group in report["groups"])
+    commands["without"] = check(commands[3][-1])
+    used = measure(commands, list(commands) * 15)
+    return [
+        (
+            "CPU ms added by a source of 380 KB",
+            1000 * (used[3].cpu - used["without"].cpu),
+            "<=",
+            10,
+        ),
+        ("Peak MB with that source", used[3].megabytes, "<", 32),
+        (
+            "CPU for 3,000 groups in one `for_each` over 300",
+            used[3_000].cpu / used[300].cpu,
+            "<=",
+            12,
+        ),
+    ]
+
+
 def compare_servers(plan):
     write_plan(plan, "typical", 1)
     loads = servers.compare(plan, plan.parent)
@@ -170,6 +197,7 @@ PARTS = {
     "static": compare_static,
     "bulk": grow_bulk,
     "groups": grow_groups,
+    "source": read_source,
     "servers": compare_servers,
     "calls": compare_calls,
     "heavy": grow_heavy_plans,

@@ -1,0 +1,69 @@
+"""A generated source with the size and shape of the common EKS module, and a plan of it."""
+
+import json
+
+from support.plans import eks, keep, plan
+
+FILES, BYTES = 38, 380_000
+SIZES = {"min_size": 3, "desired_size": 6, "max_size": 9}
+OPTIONS = [f"option_{n}" for n in range(100)]
+FILLER = """
+# Each setting of the public module has a paragraph such as this one above it.
+variable "setting_@" {
+  description = "What this setting is for, at the length that such descriptions have"
+  type        = map(object({ name = optional(string), ports = optional(list(number), []) }))
+  default     = {}
+}
+
+resource "aws_security_group_rule" "rule_@" {
+  for_each    = { for k, v in var.setting_@ : k => v if length(v.ports) > 0 }
+  description = try(each.value.name, "${each.key}-rule", null)
+  tags        = merge(local.tags, { Name = lookup(each.value, "name", "none") })
+}
+"""
+
+
+def lines(template, names):
+    return "".join(f"  {template.format(name)}\n" for name in names)
+
+
+CLUSTER = f"""variable "groups" {{
+  type = map(object({{
+{lines("{} = optional(number)", [*SIZES, *OPTIONS])}  }}))
+}}
+module "group" {{
+  source   = "./group"
+  for_each = var.groups != null ? var.groups : {{}}
+{lines("{0} = each.value.{0}", [*OPTIONS, *SIZES])}}}
+"""
+GROUP = f"""{lines('variable "{}" {{ type = number }}', [*SIZES, *OPTIONS])}
+resource "aws_eks_node_group" "this" {{
+  count = 1
+  scaling_config {{
+{lines("{0} = var.{0}", SIZES)}  }}
+  lifecycle {{ ignore_changes = [scaling_config[0].desired_size] }}
+}}
+"""
+
+
+def write_source(root, groups):
+    """All of it is on the way to a group, which in the real module half is. Gives the plan."""
+    names = [f"g{n}" for n in range(groups)]
+    entries = lines("{} = " + json.dumps(SIZES).replace("{", "{{").replace("}", "}}"), names)
+    files = {
+        "main.tf": f'module "eks" {{\n  source = "./eks"\n  groups = {{\n{entries}  }}\n}}\n',
+        "eks/main.tf": CLUSTER,
+        "eks/group/main.tf": GROUP,
+    }
+    each = (BYTES - len(CLUSTER + GROUP)) // len(FILLER) // (FILES - 2) + 1
+    for file in range(FILES - 2):
+        text = "".join(FILLER.replace("@", f"{file}_{n}") for n in range(each))
+        files[f"eks/{'group/' * (file % 2)}part_{file}.tf"] = text
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+    address = 'module.eks.module.group["{}"].aws_eks_node_group.this[0]'
+    changes = [keep(eks("3/6/9", name)) | {"address": address.format(name)} for name in names]
+    (root / "plan.json").write_text(json.dumps(plan(*changes)))
+    return root / "plan.json"

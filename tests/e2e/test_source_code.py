@@ -1,0 +1,291 @@
+"""What the source says of a group's sizes: the number, whether it is ignored, and the line."""
+
+import difflib
+import json
+import resource
+
+import pytest
+from support.binary import check, run
+from support.plans import change, eks, encode, gke, gke_cluster, keep, plan, state
+
+GROUP = keep(eks("3/6/9"))
+
+
+def group_code(low="3", desired="6", high="9", ignore="scaling_config", more=""):
+    """The three sizes are on lines 3 to 5."""
+    return f"""resource "aws_eks_node_group" "general" {{
+  scaling_config {{
+    min_size     = {low}
+    desired_size = {desired}
+    max_size     = {high}
+  }}
+  lifecycle {{ ignore_changes = [{ignore}] }}
+}}
+{more}
+"""
+
+
+def given(**values):
+    return {name: {"value": value} for name, value in values.items()}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Writes the files, and a diff from `before`. Gives the flags that name them."""
+
+    def write(files, before=None):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+        patches = [
+            difflib.unified_diff(old.splitlines(True), files[name].splitlines(True), name, name)
+            for name, old in (before or {}).items()
+        ]
+        (tmp_path / "diff").write_text("".join(line for patch in patches for line in patch))
+        return "--source", tmp_path, "--diff", tmp_path / "diff"
+
+    return write
+
+
+def sizes(report, index=0):
+    """Such as "3 main.tf:3, 6! main.tf:4, ?", where ! marks what is ignored."""
+
+    def one(setting):
+        value = "?" if setting["value"] is None else str(setting["value"])
+        place = f" {setting['file']}:{setting['line']}" if setting["file"] else ""
+        return value + "!" * bool(setting["ignored"]) + place
+
+    return ", ".join(map(one, report["groups"][index]["code"].values()))
+
+
+def found(report):
+    return {finding["rule"]: finding for finding in report["findings"]}
+
+
+def test_a_variable_is_placed_only_where_the_plan_agrees(folder):
+    declared = "variable a { default = 1 }\nvariable b { default = 6 }\nvariable c { default = 9 }"
+    files = {
+        "main.tf": group_code("var.a", "var.b", "var.c", more=declared),
+        "terraform.tfvars": "c = 12\na = 3\n",
+    }
+    report = check(plan(GROUP, variables=given(a=3, b=6, c="20")), *folder(files))
+    assert report["source"] == "read"
+    assert sizes(report) == "3! terraform.tfvars:2, 6! main.tf:10, 20!"
+
+
+def test_advice_names_a_variable_that_no_file_sets(folder):
+    code = group_code("7", "var.nodes", ignore="", more="variable nodes {}")
+    document = plan(change(eks("3/6/9"), eks("7/6/9")), variables=given(nodes=6))
+    finding = found(check(document, *folder({"main.tf": code})))["min-above-desired"]
+    assert "desired_size = 7 # set by the variable nodes" in finding["fix"]
+    assert (finding["location"], finding["command"]) == (dict(file="main.tf", line=3), None)
+
+
+@pytest.mark.parametrize(
+    "name, shown", [("text", "(envs/main.tf:3)"), ("markdown", "`envs/main.tf:3`")]
+)
+def test_reports_name_the_line(folder, name, shown):
+    flags = *folder({"main.tf": group_code("4")}), "--path-prefix", "envs", "--format", name
+    assert shown in run("check", *flags, stdin=encode(plan(GROUP))).stdout.decode()
+
+
+def test_code_that_was_not_planned_is_not_believed(folder):
+    report = check(
+        plan(GROUP),
+        *folder({"main.tf": group_code("4", "8", ignore="scaling_config[0].desired_size")}),
+    )
+    assert sizes(report) == "?, ?, ?"
+    assert list(found(report)) == ["source-unread"]
+
+
+def test_malformed_code_blocks_nothing_and_is_not_quoted(folder):
+    report = check(plan(GROUP), *folder({"main.tf": 'locals {\n  password = "hunter2\n}\n'}))
+    assert (report["verdict"], report["source"]) == ("pass", "unreadable")
+    assert "main.tf:2" in found(report)["source-unread"]["message"]
+    assert "hunter2" not in json.dumps(report)
+
+
+def test_only_the_modules_on_the_way_are_parsed(folder):
+    files = {
+        "main.tf": group_code(more='module other { source = "./other" }'),
+        "other/main.tf": "{{",
+    }
+    assert found(check(plan(GROUP), *folder(files))) == {}
+
+
+def test_data_sources_come_from_the_plan_and_keep_their_secrets(folder):
+    held = state()
+    held["values"]["root_module"]["resources"] = [
+        dict(address="data.a_b.c", mode="data", type="a_b")
+        | dict(values=dict(zones=["a", "b"], licensed=283), sensitive_values=dict(licensed=True))
+    ]
+    code = group_code(
+        "length(data.a_b.c.zones)",
+        "try(data.a_b.d.n, 1)",
+        "data.a_b.c.licensed",
+        more="data a_b c {}\ndata a_b d {}",
+    )
+    report = check(plan(GROUP, prior_state=held), *folder({"main.tf": code}))
+    assert sizes(report) == "2! main.tf:3, ?!, ?!"
+    assert "283" not in json.dumps(report)
+
+
+def test_a_pool_inside_a_cluster(folder):
+    code = """resource google_container_cluster prod {
+      node_pool { name = "system" }
+      node_pool {
+        name       = "apps"
+        node_count = 4
+      }
+      lifecycle { ignore_changes = [node_pool[1].node_count] }
+    }"""
+    cluster = keep(gke_cluster(gke("-/1/-", "system"), gke("-/2/-", "apps")))
+    report = check(plan(cluster), *folder({"main.tf": code}))
+    assert (sizes(report, 0), sizes(report, 1)) == ("?, ?, ?", "?, 4! main.tf:5, ?")
+
+
+EDITS = {
+    "the number": ("8", "7", True),
+    "a factor": ("4 * 2", "4 * 1", True),
+    "a switch": ("true ? 8 : 6", "false ? 8 : 6", True),
+    "only its form": ("4 * 2", "8", False),
+    "the branch that is not taken": ("true ? 8 : 1", "true ? 8 : 2", False),
+    "from what is not understood": ("8", "file(1)", False),
+}
+
+
+@pytest.mark.parametrize("now, before, counts", EDITS.values(), ids=EDITS)
+def test_an_edit_counts_if_it_changes_the_value(folder, now, before, counts):
+    flags = folder({"main.tf": group_code(desired=now)}, {"main.tf": group_code(desired=before)})
+    assert list(found(check(plan(GROUP), *flags))) == [
+        "edit-ignored" if counts else "desired-ignored"
+    ]
+
+
+def test_a_new_line_in_tfvars_edits_the_default(folder):
+    files = {
+        "main.tf": group_code(desired="var.n", more="variable n { default = 6 }"),
+        "terraform.tfvars": "# Sizes\nn = 8\n",
+    }
+    report = check(
+        plan(GROUP, variables=given(n=8)), *folder(files, {"terraform.tfvars": "# Sizes\n"})
+    )
+    assert found(report)["edit-ignored"]["location"] == dict(file="terraform.tfvars", line=2)
+
+
+def in_eks_module(values):
+    address = f'module.eks.module.eks_managed_node_group["general"].{values["type"]}.this[0]'
+    return keep(values) | {"address": address}
+
+
+@pytest.mark.parametrize(
+    "version, entry, expected",
+    [
+        ("~> 20.0", "desired_size = 8", "1 main.tf:1, 8! main.tf:4, 3 main.tf:1"),
+        ("21.1.0", "desired_size = null", "1 main.tf:1, 1! main.tf:1, 3 main.tf:1"),
+        (">= 20.0", "desired_size = null", "1 main.tf:1, ?!, 3 main.tf:1"),
+    ],
+)
+def test_the_eks_module_from_its_call_in_the_source(folder, version, entry, expected):
+    code = f"""module eks {{
+      source                  = "terraform-aws-modules/eks/aws"
+      version                 = "{version}"
+      eks_managed_node_groups = {{ general = {{ {entry}, role = aws_iam_role.a.arn }} }}
+    }}"""
+    assert sizes(check(plan(in_eks_module(eks("1/2/3"))), *folder({"main.tf": code}))) == expected
+
+
+@pytest.mark.parametrize(
+    "groups, expected",
+    [
+        ({"constant_value": {"general": {"desired_size": 3, "max_size": 3}}}, "1, 3!, 3"),
+        ({"references": ["var.role"]}, "?, ?!, ?"),
+    ],
+)
+def test_the_eks_module_from_its_call_in_the_plan(groups, expected):
+    own = dict(address="aws_eks_node_group.this", type="aws_eks_node_group")
+    module = {"module_calls": {"eks_managed_node_group": {"module": {"resources": [own]}}}}
+    call = dict(source="terraform-aws-modules/eks/aws", module=module)
+    call["expressions"] = {"eks_managed_node_groups": groups}
+    configuration = {"root_module": {"module_calls": {"eks": call}}}
+    report = check(
+        plan(in_eks_module(eks("1/2/3")), variables=given(role="a"), configuration=configuration)
+    )
+    assert sizes(report) == expected
+    assert ("desired-ignored" in found(report)) == ("constant_value" in groups)
+
+
+RESIZE = "aws eks update-nodegroup-config --nodegroup-name {} --scaling-config desiredSize={}"
+PROVISIONERS = {
+    "by name": (f'command = "{RESIZE.format("general", 4)}"', True),
+    "through its id and a trigger": (
+        'command = "%s"'
+        % RESIZE.format('${split(":", aws_eks_node_group.general.id)[1]}', "${self.triggers.n}"),
+        True,
+    ),
+    "through its environment": (
+        f'command = "{RESIZE.format("$${G}", "$N")}"\nenvironment = {{ G = "general", N = 4 }}',
+        True,
+    ),
+    "another group": (f'command = "{RESIZE.format("elsewhere", 4)}"', False),
+    "one of two groups": (f'command = "{RESIZE.format("${uuid()}", 4)}"', False),
+    "on destroy": (f'command = "{RESIZE.format("general", 4)}"\nwhen = destroy', False),
+}
+
+
+@pytest.mark.parametrize("body, shrinks", PROVISIONERS.values(), ids=PROVISIONERS)
+def test_a_provisioner_that_shrinks_a_group(folder, body, shrinks):
+    provisioner = f"provisioner local-exec {{\n{body}\n}}"
+    script = f"resource null_resource a {{\ntriggers = {{ n = 4 }}\n{provisioner}\n}}"
+    document = plan(
+        GROUP, keep(eks("3/6/9", "spare")), change(None, dict(type="null_resource", name="a"))
+    )
+    report = check(document, *folder({"main.tf": group_code(more=script)}))
+    assert ("resize-by-script" in found(report)) == shrinks
+
+
+def test_an_action_needs_no_source():
+    values = dict(command="aws", arguments=RESIZE.format("general", 4).split()[1:])
+    action = dict(address="action.local_command.a", config_values=dict(sorted(values.items())))
+    report = check(plan(GROUP, action_invocations=[action]))
+    assert "action.local_command.a" in found(report)["resize-by-script"]["message"]
+
+
+def chain(first, step, count):
+    lines = [f"v{n + 1} = " + step.replace("@", f"local.v{n}") for n in range(count)]
+    return group_code(
+        desired=f"length(local.v{count})",
+        more="\n".join(["locals {", f"v0 = {first}", *lines, "}"]),
+    )
+
+
+RUNAWAYS = {
+    "a string that doubles": (chain('"ab"', '"${@}${@}"', 60), "evaluation steps"),
+    "a list that doubles": (chain("[1]", "concat(@, @)", 60), "evaluation steps"),
+    "loops in loops": (
+        chain("range(1000)", "flatten([for a in @ : [for b in @ : a]])", 9),
+        "limit of",
+    ),
+    "a long chain": (chain("[1]", "try(@)", 5000), "wait for one another"),
+    "a cycle": (chain("local.v3", "@", 3), "could not all be followed"),
+    "a module that calls itself": (
+        group_code(
+            desired="module.m.n", more='module m { source = "./" }\noutput n { value = module.m.n }'
+        ),
+        "wait for one another",
+    ),
+    "brackets": (group_code(desired="(" * 100000), "limit of 128"),
+}
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_DATA, (256 << 20,) * 2)
+    resource.setrlimit(resource.RLIMIT_STACK, (512 << 10,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("code, words", RUNAWAYS.values(), ids=RUNAWAYS)
+def test_runaway_code_is_refused_by_name(folder, code, words):
+    done = run("check", *folder({"main.tf": code}), stdin=encode(plan(GROUP)), preexec_fn=cap)
+    assert done.returncode == 0 and words in done.stdout.decode()
