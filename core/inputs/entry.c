@@ -275,21 +275,13 @@ static void add_attachment(struct intake *intake, const struct entry *entry)
              added);
 }
 
-static bool is_listed(const struct intake *intake, const char *address)
-{
-    size_t len = strlen(address);
-
-    return table_get(&intake->plan->addresses, address, len) != NULL ||
-           table_get(&intake->listed, address, len) != NULL;
-}
-
 bool intake_add_entry(struct intake *intake, const struct entry *entry,
                       struct error *err)
 {
     struct reading *before = &intake->before;
     struct reading *after = &intake->after;
 
-    if (entry->change.omitted && is_listed(intake, entry->address))
+    if (entry->change.omitted && intake_lists(intake, entry->address))
         return true;
     after->creates =
         change_creates(&entry->change) || entry->before.value == NULL;
@@ -311,19 +303,19 @@ void intake_add_omitted(struct intake *intake)
     for (size_t i = 0; i < intake->held_groups.count; i++) {
         struct node_group *group = intake->held_groups.items[i];
 
-        if (!is_listed(intake, group->address))
+        if (!intake_lists(intake, group->address))
             list_add(&plan->groups, group);
     }
     for (size_t i = 0; i < intake->held_clusters.count; i++) {
         struct cluster_resource *cluster = intake->held_clusters.items[i];
 
-        if (!is_listed(intake, cluster->address))
+        if (!intake_lists(intake, cluster->address))
             list_add(&plan->cluster_resources, cluster);
     }
     for (size_t i = 0; i < intake->held_attachments.count; i++) {
         struct attachment *attachment = intake->held_attachments.items[i];
 
-        if (!is_listed(intake, attachment->address))
+        if (!intake_lists(intake, attachment->address))
             list_add(&plan->attachments, attachment);
     }
 }

@@ -54,6 +54,14 @@ typedef struct shape *path_adder(struct arena *arena, struct shape *shape,
 void intake_add_fields(struct arena *arena, struct shape *shape,
                        path_adder *add_path);
 
+/* The same for one type. An update is compared in more fields. */
+void intake_add_fields_of(const struct resource_type *type, bool for_update,
+                          struct arena *arena, struct shape *shape,
+                          path_adder *add_path);
+
+/* Whether the plan has had an entry for this resource. */
+bool intake_lists(const struct intake *intake, const char *address);
+
 /* entry.c */
 
 /* Refills the reading from one side of a resource. */

@@ -160,7 +160,8 @@ static const struct shape *element_shape(struct picker *picker)
 {
     const struct shape *list = picker->top->shape;
 
-    if (list->element != NULL && list->element->take != NULL)
+    if (list->element != NULL &&
+        (list->element->take != NULL || list->element->choose != NULL))
         return list->element;
     /* An array where an object to take should be is taken empty. */
     if (list->take != NULL || !has_room(picker))
@@ -178,6 +179,8 @@ static bool add_value(struct picker *picker, enum token token,
         is_element ? element_shape(picker) : picker->member_shape;
     size_t mark = is_element ? picker->scratch.used : picker->member_mark;
 
+    if (shape != NULL && shape->choose != NULL)
+        shape = shape->choose(picker->context, &parent->owner->pick);
     if (shape == NULL) {
         if (is_container)
             scanner_skip_container(&picker->scanner);

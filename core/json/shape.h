@@ -50,6 +50,12 @@ struct shape {
      */
     const void *(*sift)(const char *text);
 
+    /*
+     * Stands for the shape that this returns, given what has been read of the
+     * value to take. NULL has the value only validated.
+     */
+    const struct shape *(*choose)(void *context, const struct pick *so_far);
+
     /* If this string is that text, the rest of its object has that shape. */
     const char *diverting_text;
     const struct shape *diversion;

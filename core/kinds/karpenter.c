@@ -48,14 +48,16 @@ static const char *const fields[] = {
 };
 
 static const struct resource_type types[] = {
-    { "kubernetes_manifest", NULL, ROLE_GROUP, fields, .read = read_manifest },
-    { "kubectl_manifest", NULL, ROLE_GROUP, fields, .read = read_kubectl },
-    { NULL, "kubernetes:karpenter.sh/v1:NodePool", ROLE_GROUP, fields,
+    { "kubernetes_manifest", NULL, ROLE_GROUP, .fields = fields,
+      .read = read_manifest },
+    { "kubectl_manifest", NULL, ROLE_GROUP, .fields = fields,
+      .read = read_kubectl },
+    { NULL, "kubernetes:karpenter.sh/v1:NodePool", ROLE_GROUP, .fields = fields,
       .read = read_custom_resource },
-    { NULL, "kubernetes:karpenter.sh/v1beta1:NodePool", ROLE_GROUP, fields,
-      .read = read_custom_resource },
-    { NULL, "kubernetes:karpenter.sh/v1alpha5:Provisioner", ROLE_GROUP, fields,
-      .read = read_custom_resource },
+    { NULL, "kubernetes:karpenter.sh/v1beta1:NodePool", ROLE_GROUP,
+      .fields = fields, .read = read_custom_resource },
+    { NULL, "kubernetes:karpenter.sh/v1alpha5:Provisioner", ROLE_GROUP,
+      .fields = fields, .read = read_custom_resource },
 };
 
 const struct kind kind_karpenter = {

@@ -42,14 +42,13 @@ enum role {
 struct resource_type {
     const char *terraform, *pulumi; /* NULL where that tool has none. */
     enum role role;
-    const char *const *fields; /* All that `read` reads, up to a NULL. */
+    enum attachment_type attachment; /* With ROLE_ATTACHMENT. */
+    const char *const *fields;       /* All that `read` reads, up to a NULL. */
     void (*read)(struct reading *reading, struct field resource);
 
     const struct layout *layout; /* If it yields groups that have sizes. */
 
-    /* With ROLE_ATTACHMENT. The paths are those whose change is worth naming.
-     */
-    enum attachment_type attachment;
+    /* Of an attachment: the paths whose change is worth naming. */
     const char *const *watched_paths;
 };
 
@@ -112,6 +111,7 @@ struct known_type {
     const struct kind *kind;
     const struct resource_type *type;
     size_t terraform_len;
+    size_t index; /* Counting through each kind's types, in order. */
 };
 
 /* NULL for a type that no kind reads. */

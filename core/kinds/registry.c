@@ -29,9 +29,11 @@ static void list_types(void)
         for (size_t j = 0; j < kind->type_count; j++) {
             const char *name = kind->types[j].terraform;
 
-            known_types[known_type_count++] =
+            known_types[known_type_count] =
                 (struct known_type){ kind, &kind->types[j],
-                                     name != NULL ? strlen(name) : SIZE_MAX };
+                                     name != NULL ? strlen(name) : SIZE_MAX,
+                                     known_type_count };
+            known_type_count++;
         }
     }
 }

@@ -225,6 +225,16 @@ static void start_clusters(struct report_writer *writer, struct buffer *out)
     buffer_add(out, "],\"clusters\":[");
 }
 
+/* Nearly all are whole, and those print many times faster. */
+static void add_amount(struct buffer *out, const char *key, double amount)
+{
+    buffer_add(out, key);
+    if (amount == (double)(long long)amount)
+        buffer_add_number(out, (long long)amount);
+    else
+        buffer_printf(out, "%.10g", amount);
+}
+
 static void add_capacity(struct buffer *out, const char *key,
                          struct capacity capacity, bool is_guessed)
 {
@@ -232,11 +242,13 @@ static void add_capacity(struct buffer *out, const char *key,
         capacity.nodes = size_unknown();
     buffer_add(out, key);
     add_size(out, "{\"nodes\":", capacity.nodes);
-    if (capacity.is_weighed && size_is_shown(capacity.nodes))
-        buffer_printf(out, ",\"vcpus\":%.10g,\"gib\":%.10g}", capacity.vcpus,
-                      capacity.gib);
-    else
+    if (!capacity.is_weighed || !size_is_shown(capacity.nodes)) {
         buffer_add(out, ",\"vcpus\":null,\"gib\":null}");
+        return;
+    }
+    add_amount(out, ",\"vcpus\":", capacity.vcpus);
+    add_amount(out, ",\"gib\":", capacity.gib);
+    buffer_add_char(out, '}');
 }
 
 static void write_cluster(struct report_writer *writer, struct buffer *out)

@@ -107,9 +107,10 @@ static void read_sides(const struct value *resource, struct entry *entry)
 
     entry->before = side_of(value_get(change, "before"), NULL,
                             value_get(change, "before_sensitive"));
-    entry->after =
-        side_of(value_get(change, "after"), value_get(change, "after_unknown"),
-                value_get(change, "after_sensitive"));
+    entry->after = side_of(
+        value_get(change, entry_stays_as_it_is(resource) ? "before" : "after"),
+        value_get(change, "after_unknown"),
+        value_get(change, "after_sensitive"));
 }
 
 static bool read_change(const struct value *resource, struct entry *entry,
@@ -313,9 +314,9 @@ static struct shape *add_resource(struct arena *arena, struct shape *shape,
 }
 
 static void add_change(struct arena *arena, struct shape *resource,
-                       struct shape *attributes)
+                       const struct attribute_shapes *attributes)
 {
-    static const char *const sides[] = { "before", "before_sensitive", "after",
+    static const char *const sides[] = { "before", "before_sensitive",
                                          "after_sensitive", "after_unknown" };
     struct shape *change = shape_add(arena, resource, "change");
 
@@ -326,11 +327,12 @@ static void add_change(struct arena *arena, struct shape *resource,
     shape_add(arena, change, "importing")->hollow = true;
     shape_add(arena, change, "actions");
     for (size_t i = 0; i < ARRAY_LEN(sides); i++)
-        shape_link(arena, change, sides[i], attributes);
+        shape_link(arena, change, sides[i], attributes->side);
+    shape_link(arena, change, "after", attributes->after);
 }
 
 static void add_changes(struct arena *arena, struct shape *root,
-                        struct shape *attributes)
+                        const struct attribute_shapes *attributes)
 {
     struct shape *shape =
         add_resource(arena, root, "resource_changes.[]", take_change);
@@ -344,14 +346,15 @@ static void add_changes(struct arena *arena, struct shape *root,
     add_change(arena, shape, attributes);
 
     shape = add_resource(arena, root, "resource_drift.[]", take_drift);
+    shape_add(arena, shape, "type")->sift = sift_group_type;
     shape_add(arena, shape, "deposed")->hollow = true;
     shape = shape_add(arena, shape, "change");
-    shape_link(arena, shape, "before", attributes);
-    shape_link(arena, shape, "before_sensitive", attributes);
+    shape_link(arena, shape, "before", attributes->side);
+    shape_link(arena, shape, "before_sensitive", attributes->side);
 }
 
 static void add_state(struct arena *arena, struct shape *root,
-                      struct shape *attributes)
+                      const struct attribute_shapes *attributes)
 {
     struct shape *module =
         add_taken(arena, root, "prior_state.values.root_module", take_part);
@@ -359,8 +362,18 @@ static void add_state(struct arena *arena, struct shape *root,
         add_resource(arena, module, "resources.[]", take_held);
 
     shape_add(arena, module, "child_modules")->element = module;
-    shape_link(arena, resource, "values", attributes);
-    shape_link(arena, resource, "sensitive_values", attributes);
+    shape_link(arena, resource, "values", attributes->held);
+    shape_link(arena, resource, "sensitive_values", attributes->held);
+}
+
+static const struct shape *planned_module;
+
+/* One group is proof enough. */
+static const struct shape *choose_planned(void *context,
+                                          const struct pick *parent)
+{
+    (void)parent;
+    return terraform_notes(context)->plans_groups ? NULL : planned_module;
 }
 
 /* Only to tell that a plan without changes has lost them. */
@@ -371,7 +384,8 @@ static void add_planned(struct arena *arena, struct shape *root)
     struct shape *resource =
         add_taken(arena, module, "resources.[]", take_planned);
 
-    shape_add(arena, module, "child_modules")->element = module;
+    planned_module = module;
+    shape_add(arena, module, "child_modules.[]")->choose = choose_planned;
     resource->begin = begin_planned;
     shape_add_essential(arena, resource, "type")->sift = sift_group_type;
     shape_add_essential(arena, resource, "mode")->hollow = true;
@@ -379,14 +393,11 @@ static void add_planned(struct arena *arena, struct shape *root)
 
 void changes_add_shapes(struct arena *arena, struct shape *root)
 {
-    struct shape *attributes = shape_new(arena);
+    struct attribute_shapes attributes = attributes_make_shapes(arena);
     struct shape *check = add_taken(arena, root, "checks.[]", take_check);
 
-    intake_add_fields(arena, attributes, shape_add);
-    acknowledgements_add_fields(arena, attributes);
-    add_changes(arena, root, attributes);
-    add_state(arena, root, attributes);
-
+    add_changes(arena, root, &attributes);
+    add_state(arena, root, &attributes);
     add_planned(arena, root);
     shape_add(arena, check, "address.kind");
     shape_add(arena, check, "instances.problems.message");

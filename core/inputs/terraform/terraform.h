@@ -29,6 +29,18 @@ static inline struct terraform_notes *terraform_notes(struct intake *intake)
     return intake_notes(intake, &input_terraform);
 }
 
+/* attributes.c: what to keep of a resource, in each place that has one. */
+struct attribute_shapes {
+    struct shape *side,
+        *after;         /* Of a change. The first serves its marks too. */
+    struct shape *held; /* In the state. */
+};
+
+struct attribute_shapes attributes_make_shapes(struct arena *arena);
+
+/* Whether the entry says that nothing changes, and has a `before`. */
+bool entry_stays_as_it_is(const struct value *resource);
+
 /* changes.c */
 void changes_add_shapes(struct arena *arena, struct shape *root);
 

@@ -1,0 +1,109 @@
+/*
+ * Most of a plan's bytes are attributes. Terraform writes a resource's address,
+ * type and actions first, so each needs only its own type's few fields, and
+ * some need none. In any other order, every type's fields are kept.
+ */
+#include "base/text.h"
+#include "core/inputs/terraform/terraform.h"
+
+struct type_shapes {
+    const struct shape *usual, *for_update;
+};
+
+/* Made once, and read-only after that. */
+static struct type_shapes *by_type;
+static const struct shape *of_any_type, *of_acknowledgements;
+
+static bool has_one_action(const struct value *resource, const char *action)
+{
+    const struct value *first =
+        value_first(value_get(resource, "change.actions"));
+
+    return text_equal(value_text(first), action) && first->next == NULL;
+}
+
+bool entry_stays_as_it_is(const struct value *resource)
+{
+    return has_one_action(resource, "no-op") &&
+           value_is(value_get(resource, "change.before"), VALUE_OBJECT);
+}
+
+static const struct shape *choose_side(void *context, const struct pick *entry)
+{
+    const struct known_type *known = entry->tag;
+
+    (void)context;
+    if (known == NULL)
+        return of_any_type;
+    if (known->type == NULL)
+        return of_acknowledgements;
+    return known->type->watched_paths != NULL &&
+                   !has_one_action(entry->value, "no-op")
+               ? by_type[known->index].for_update
+               : by_type[known->index].usual;
+}
+
+static const struct shape *choose_after(void *context, const struct pick *entry)
+{
+    return entry_stays_as_it_is(entry->value) ? NULL
+                                              : choose_side(context, entry);
+}
+
+static const struct shape *choose_held(void *context, const struct pick *entry)
+{
+    const char *address = value_text(value_get(entry->value, "address"));
+    const struct known_type *known = entry->tag;
+
+    if (address != NULL && intake_lists(context, address))
+        return NULL;
+    return known != NULL ? by_type[known->index].usual : of_any_type;
+}
+
+static struct shape *shape_of(struct arena *arena,
+                              const struct resource_type *type, bool for_update)
+{
+    struct shape *shape = shape_new(arena);
+
+    intake_add_fields_of(type, for_update, arena, shape, shape_add);
+    return shape;
+}
+
+static void make_type_shapes(struct arena *arena)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < kind_count; i++)
+        count += all_kinds[i]->type_count;
+    by_type = arena_zeroed(arena, count * sizeof *by_type);
+
+    struct type_shapes *each = by_type;
+    for (size_t i = 0; i < kind_count; i++) {
+        for (size_t j = 0; j < all_kinds[i]->type_count; j++, each++) {
+            const struct resource_type *type = &all_kinds[i]->types[j];
+
+            if (type->terraform != NULL)
+                each->usual = shape_of(arena, type, false);
+            if (type->watched_paths != NULL)
+                each->for_update = shape_of(arena, type, true);
+        }
+    }
+}
+
+struct attribute_shapes attributes_make_shapes(struct arena *arena)
+{
+    struct attribute_shapes shapes = { shape_new(arena), shape_new(arena),
+                                       shape_new(arena) };
+    struct shape *any = shape_new(arena);
+    struct shape *acknowledgements = shape_new(arena);
+
+    intake_add_fields(arena, any, shape_add);
+    acknowledgements_add_fields(arena, any);
+    acknowledgements_add_fields(arena, acknowledgements);
+    of_any_type = any;
+    of_acknowledgements = acknowledgements;
+    make_type_shapes(arena);
+    shapes.side->choose = choose_side;
+    shapes.after->choose = choose_after;
+    shapes.held->choose = choose_held;
+    return shapes;
+}
