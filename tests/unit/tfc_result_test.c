@@ -54,7 +54,7 @@ static void test_outcomes_stop_at_the_limit(void **state)
 
     (void)state;
     for (int i = 0; i < 300; i++)
-        tfc_result_add(result, &(struct tfc_outcome){ "rule", "Why", NULL,
+        tfc_result_add(result, &(struct tfc_outcome){ "rule", "Why", NULL, NULL,
                                                       "Error", "error" });
     json_t *document = decode(result);
     assert_int_equal(json_unpack(document, "{s:{s:{s:{s:o}}}}", "data",
@@ -70,8 +70,8 @@ static void test_dropped_outcomes_leave_no_empty_list(void **state)
     struct tfc_result *result = tfc_result_new(TFC_PASSED, "Yes");
 
     (void)state;
-    tfc_result_add(
-        result, &(struct tfc_outcome){ "rule", "Why", "Body", "Note", "info" });
+    tfc_result_add(result, &(struct tfc_outcome){ "rule", "Why", "Body", NULL,
+                                                  "Note", "info" });
     assert_true(tfc_result_drop_outcomes(result));
     assert_false(tfc_result_drop_outcomes(result));
 
