@@ -117,8 +117,9 @@ static struct size nodes_lost(const struct node_group *group,
 struct course cluster_course(const struct cluster *cluster,
                              course_filter *filter, const void *context)
 {
-    struct course sum = { capacity_none(), capacity_none(), capacity_none(),
-                          .nodes_lost = size_of(0), .nodes_away = size_of(0) };
+    struct course sum = { capacity_none(),          capacity_none(),
+                          capacity_none(),          .nodes_lost = size_of(0),
+                          .nodes_away = size_of(0), .nodes_shed = size_of(0) };
     struct capacity staying = capacity_none(), stayed = capacity_none();
     bool one_unit = has_one_unit(cluster);
 
@@ -136,14 +137,17 @@ struct course cluster_course(const struct cluster *cluster,
         sum.after = capacity_plus(sum.after, course.after);
         sum.is_guessed |= course.is_guessed;
         sum.is_away |= course.is_away;
-        if (loss_counts(group, one_unit))
-            sum.nodes_lost =
-                size_plus(sum.nodes_lost, nodes_lost(group, &course));
+
+        struct size lost = loss_counts(group, one_unit)
+                               ? nodes_lost(group, &course)
+                               : size_of(0);
+        sum.nodes_lost = size_plus(sum.nodes_lost, lost);
         if (course.is_away) {
             sum.nodes_away = size_plus(sum.nodes_away, course.before.nodes);
         } else if (each->before && group->before.exists) {
             staying = capacity_plus(staying, course.before);
             stayed = capacity_plus(stayed, course.after);
+            sum.nodes_shed = size_plus(sum.nodes_shed, lost);
         }
     }
     sum.lowest = cluster->deleted ? capacity_none()

@@ -11,6 +11,7 @@ struct course {
 
     /* Of a cluster: the nodes that it loses, and those that are destroyed. */
     struct size nodes_lost, nodes_away;
+    struct size nodes_shed; /* Those that it loses from groups that stay. */
 };
 
 /* Sizes that are not known stay so. */

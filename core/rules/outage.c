@@ -7,6 +7,11 @@ static bool is_away(const struct member *member)
     return member_course(member).is_away;
 }
 
+static bool is_away_or_shrinks(const struct member *member)
+{
+    return is_away(member) || member_loses_capacity(member);
+}
+
 static bool is_destroyed_first(const struct member *member)
 {
     const struct effect *effect = group_effect(member->group, EFFECT_DESTROYED);
@@ -42,6 +47,21 @@ static void leave_out_told(const void *inquiry, const struct member *member,
     course->is_away = false;
 }
 
+static bool any_comes_back(const struct inquiry *inquiry,
+                           const struct cluster *cluster)
+{
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        struct course course = member_course(each);
+
+        leave_out_told(inquiry, each, &course);
+        if (is_destroyed_first(each) || !size_is_known(course.after.nodes) ||
+            capacity_share_lost(course.after, course.lowest) > 0)
+            return true;
+    }
+    return false;
+}
+
 /* Other compute makes up for an outage as it would for a deletion. */
 static bool is_outage(const struct inquiry *inquiry,
                       const struct cluster *cluster,
@@ -51,15 +71,14 @@ static bool is_outage(const struct inquiry *inquiry,
         return course->before.nodes.nodes > 0 ||
                cluster_has_built_in_nodes(cluster);
     /* If nothing comes back, the loss is a lasting one and has other rules. */
-    if (!course->is_away ||
-        (size_equal(course->after.nodes, course->lowest.nodes) &&
-         largest_destroyed_first(cluster) == NULL))
+    if (!course->is_away || !any_comes_back(inquiry, cluster))
         return false;
     if (size_equal(course->lowest.nodes, size_of(0)))
         return cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE;
     return cluster->other_compute == OTHER_COMPUTE_NONE &&
-           cluster_loss_is_large(inquiry, course->before, course->lowest,
-                                 course->nodes_away);
+           cluster_loss_is_large(
+               inquiry, course->before, course->lowest,
+               size_plus(course->nodes_away, course->nodes_shed));
 }
 
 static void check(struct inquiry *inquiry, const struct cluster *cluster)
@@ -127,7 +146,7 @@ static void describe(struct advice *advice)
         size_is_shown(course->lowest.nodes) && course->lowest.nodes.nodes == 0
             ? "none"
             : CAPACITY(advice, course->lowest));
-    say_members(advice, is_away);
+    say_members(advice, is_away_or_shrinks);
     if (course->lowest.nodes.nodes > 0)
         say_if_unweighed(advice, course->before, course->lowest);
     if (advice->plan->tool->if_incomplete != NULL)
@@ -153,7 +172,8 @@ const struct rule rule_cluster_outage = {
     .outlasts_rejections = true,
     .stands_for = RULE_IDS("capacity-gap"),
     .waived_with =
-        RULE_IDS("replacement-shrinks", "no-nodes-left", "capacity-drop"),
+        RULE_IDS("desired-reset", "replacement-shrinks", "max-removes-nodes",
+                 "no-nodes-left", "capacity-drop"),
     .check_cluster = check,
     .describe = describe,
 };
