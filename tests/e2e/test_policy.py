@@ -1,4 +1,4 @@
-"""Policy files, and acknowledgements in the plan itself."""
+"""Policy files, as the command and the schema read them. tests/unit/judge has what they do."""
 
 import json
 import time
@@ -11,10 +11,7 @@ from support.plans import (
     asg,
     cases,
     change,
-    create,
-    delete,
     eks,
-    eks_cluster,
     encode,
     keep,
     plan,
@@ -53,18 +50,12 @@ def under(tmp_path):
     return check_under
 
 
-def general(before, after, suffix=""):
-    return change(eks(before, f"general{suffix}"), eks(after, f"general{suffix}"))
-
-
 # Each gives a policy, a plan, the verdict, and the errors and warnings.
 POLICIES = {
     "empty": ({}, REJECTED, "fail", "min-above-desired"),
     "never": ({"fail_on": "never"}, REJECTED, "pass", "min-above-desired"),
     "on warnings": ({"fail_on": "warning"}, SHRUNK, "fail", "scale-down"),
     "raised": ({"rules": {"scale-down": "error"}}, SHRUNK, "fail", "scale-down"),
-    "lowered still stands for others": ({"rules": {"desired-reset": "note"}}, RESET, "pass", ""),
-    "off does not": ({"rules": {"desired-reset": "off"}}, RESET, "fail", "capacity-drop"),
     "loss percent": ({"capacity_loss_percent": 40}, SHRUNK, "fail", "capacity-drop"),
     "plan age": (
         {"max_plan_age_minutes": 600},
@@ -80,79 +71,21 @@ POLICIES = {
         "max-removes-nodes",
     ),
     "groups required": ({"require_groups": True}, plan(), "fail", "no-groups"),
-    "groups present": ({"require_groups": True}, plan(keep(eks("1/1/1"))), "pass", ""),
-    "floor kept": (FLOOR, plan(general("5/6/9", "3/6/9")), "pass", ""),
-    "floor broken": (FLOOR, plan(general("3/6/9", "2/6/9")), "fail", "below-floor"),
-    "floor broken before": (FLOOR, plan(general("1/6/9", "2/6/9")), "pass", ""),
-    "floor handed over": (
-        FLOOR,
-        plan(general("3/6/9", "0/6/9", "_blue"), general("0/6/9", "3/6/9", "_green")),
-        "pass",
-        "",
-    ),
     "floor lost by a rename": (
         FLOOR,
         plan(keep(eks("3/6/9"), label="main", previous_address="aws_eks_node_group.general")),
         "fail",
         "below-floor",
     ),
-    "floor lost by a delete": (
-        FLOOR,
-        plan(delete(eks("3/3/9")), keep(eks("9/9/9", "big"))),
-        "fail",
-        "below-floor capacity-gap",
-    ),
-    "floor in a teardown": (
-        FLOOR,
-        plan(delete(eks("3/3/9")), delete(eks_cluster())),
-        "pass",
-        "teardown",
-    ),
-    "floor of another cluster": (
-        FLOOR,
-        plan(change(eks("3/6/9", cluster="dev"), eks("1/6/9", cluster="dev"))),
-        "pass",
-        "",
-    ),
-    "ceiling reached": (CEILING, resize("1/2/3", "1/2/100"), "pass", ""),
     "ceiling passed": (CEILING, resize("1/2/3", "1/2/101"), "fail", "above-ceiling"),
-    "ceiling passed by a new group": (
-        CEILING,
-        plan(create(eks("1/2/101"))),
-        "fail",
-        "above-ceiling",
-    ),
-    "ceiling passed before": (CEILING, resize("1/2/200", "1/2/150"), "pass", ""),
     "waived": (waiver(expires=day(1)), RESET, "pass", "desired-reset"),
     "waiver expired": (waiver(expires=day(-1)), RESET, "fail", "desired-reset"),
-    "waiver for another group": (waiver(address="*.gen"), RESET, "fail", "desired-reset"),
-    "waiver for another cluster": (waiver(cluster="dev"), RESET, "fail", "desired-reset"),
     "acknowledged": ({}, acknowledged(ENTRY), "pass", "desired-reset"),
-    "acknowledged earlier": ({}, acknowledged(ENTRY, earlier=[ENTRY]), "fail", "desired-reset"),
-    "acknowledged anew": (
-        {},
-        acknowledged(ENTRY, earlier=[ENTRY | {"reason": "Once"}]),
-        "pass",
-        "desired-reset",
-    ),
-    "acknowledged for no reason": (
-        {},
-        acknowledged(ENTRY | {"reason": " "}),
-        "fail",
-        "desired-reset",
-    ),
-    "acknowledged under another name": ({}, acknowledged(ENTRY, name="x"), "fail", "desired-reset"),
     "acknowledgements off": (
         {"acknowledgements": False},
         acknowledged(ENTRY),
         "fail",
         "desired-reset",
-    ),
-    "a rejection cannot be acknowledged": (
-        {},
-        plan(*REJECTED["resource_changes"], allow(ENTRY | {"rule": "min-above-desired"})),
-        "fail",
-        "min-above-desired",
     ),
 }
 
@@ -170,11 +103,6 @@ def test_a_waived_finding_stays_with_its_reason_and_counts_once(under):
     [found] = report["findings"]
     assert (found["waived"], found["reason"]) == (True, ENTRY["reason"])
     assert (report["summary"]["errors"], report["summary"]["waived"]) == (0, 1)
-
-
-def test_a_finding_says_that_its_waiver_expired(under):
-    [found] = under(waiver(expires="2020-02-29"), RESET)["findings"]
-    assert "expired on 2020-02-29" in found["message"]
 
 
 def test_never_says_that_it_would_have_failed():
@@ -195,13 +123,11 @@ LAYERED = CEILING | {
 @pytest.mark.parametrize(
     "flags, verdict, found",
     [
-        ([], "fail", "above-ceiling"),
-        (["--workspace", "dev-us"], "pass", "above-ceiling"),
         (["--workspace", "dev-eu"], "fail", "below-floor above-ceiling"),
         (["--workspace", "dev-eu", "--fail-on", "never"], "pass", "below-floor above-ceiling"),
     ],
 )
-def test_later_entries_win_lists_add_up_and_flags_win_over_all(flags, verdict, found, under):
+def test_the_workspace_selects_entries_and_flags_win_over_all(flags, verdict, found, under):
     report = under(LAYERED, resize("3/6/9", "2/6/101"), *flags)
     assert (report["verdict"], rules(report)) == (verdict, found)
 

@@ -1,4 +1,4 @@
-"""Auto Scaling groups, AKS and GKE, where the same plan has other results than on EKS."""
+"""The JSON of Auto Scaling groups, AKS and GKE reaches the rules, each in its own form."""
 
 import pytest
 from support.binary import check
@@ -18,7 +18,6 @@ from support.plans import (
     keep,
     plan,
     replace,
-    resize,
     rules,
     spell,
 )
@@ -51,18 +50,7 @@ UNREAD = {"ignore_node_count_changes": True}
 NAIVE_REFUSALS = {
     "ASG min above desired": (update(asg, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/7/18"),
     "AKS min above count": (update(aks, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/7/18"),
-    "AKS max below count": (update(aks, "3/6/9", "1/6/4"), "bounds-exclude-live", "1/6/4"),
     "GKE size under min": (plan(create(gke("3/1/9"))), "", "3/1/9"),
-    "GKE min above count": (update(gke, "3/6/9", "7/6/18"), "bounds-exclude-live", "7/6/18"),
-    "EKS at zero": (plan(create(eks("0/0/5"))), "", "0/0/5"),
-    "ASG pinned": (update(asg, "3/6/9", "6/6/6"), "", "6/6/6"),
-    "AKS pinned": (update(aks, "3/6/9", "6/6/6"), "", "6/6/6"),
-    "ASG created parked": (plan(create(asg("0/0/0"))), "", "0/0/0"),
-    "ASG parked beside another": (
-        plan(change(asg("1/1/3"), asg("0/0/0")), keep(eks("3/6/9"))),
-        "scale-down",
-        "0/0/0",
-    ),
     "GKE per-zone count, total bounds": (
         plan(create(gke("3/?/80", zones=3, total=True, initial_node_count=10))),
         "",
@@ -70,39 +58,27 @@ NAIVE_REFUSALS = {
     ),
     "GKE pool with both counts": (update(gke, "1/2/5", "1/2/6", initial_node_count=1), "", "1/2/6"),
     "schedule with -1": (plan(keep(asg("1/1/1")), create(SCHEDULE)), "", "1/1/1"),
-    "above a default quota": (update(asg, "1/2/5", "1/2/5000"), "", "1/2/5000"),
 }
 
 AUTO_SCALING = {
     "max below live": (update(asg, "1/12/20", "1/12/5"), "max-removes-nodes", "1/5/5"),
     "max below live, plain": (update(asg, "1/12/20", "1/12/5", tag=[]), "", "1/5/5"),
-    "desired sent below min": (update(asg, "7/7/9", "7/6/9"), "min-above-desired", None),
-    "crossed bounds, plain": (update(asg, "1/2/3", "4/2/3", tag=[]), "min-above-max", None),
-    "created with desired 0": (plan(create(asg("2/0/5"))), "", "2/2/5"),
     "created with desired unset": (plan(create(asg("2/?/5"))), "", "2/2/5"),
     "created with desired computed": (
         plan(create(asg("2/?/5")), configuration=computed_desired()),
         "size-unknown",
         None,
     ),
-    "replaced with desired unset": (
-        plan(replace(asg("1/12/20"), asg("1/?/20"))),
-        "replacement-shrinks cluster-outage",
-        "1/1/20",
-    ),
-    "parked alone": (update(asg, "0/3/5", "0/0/0"), "no-nodes-left", "0/0/0"),
     "tagged by another resource": (
         plan(change(asg("1/4/9", tag=[]), asg("1/3/9", tag=[])), keep(AUTOSCALER_TAG)),
         "desired-reset",
         "1/3/9",
     ),
-    "old plan": (resize("3/6/9", "3/6/18", kind=asg, age_minutes=99), "", "3/6/18"),
     "from vCPUs to nodes": (
         plan(change(asg("8/48/96", desired_capacity_type="vcpu"), asg("1/6/12"))),
         "",
         "1/6/12",
     ),
-    "plain and unknown": (update(asg, "1/2/3", "?/2/3", tag=[]), "size-unknown", None),
     "units beside nodes": (
         plan(keep(asg("1/2/3", desired_capacity_type="vcpu")), delete(eks("3/30/90"))),
         "capacity-drop",
@@ -112,11 +88,6 @@ AUTO_SCALING = {
         plan(change(eks("1/4/9", **BACKED), eks("1/3/9", **BACKED)), keep(AUTOSCALER_TAG)),
         "desired-reset",
         "1/3/9",
-    ),
-    "its nodes count beside a managed group's": (
-        plan(keep(asg("9/9/9")), delete(eks("3/6/9"))),
-        "capacity-gap",
-        "9/9/9",
     ),
 }
 
@@ -128,10 +99,6 @@ AKS = {
         "1/5/9",
     ),
     "AKS fixed pool lowered": (update(aks, "0/6/0", "-/5/-", **FIXED), "scale-down", "-/5/-"),
-    "AKS created without a count": (plan(create(aks("2/?/9"))), "", "2/2/9"),
-    "AKS crossed bounds": (update(aks, "1/6/9", "9/6/1"), "min-above-max", None),
-    "AKS bounds while off": (plan(create(aks("1/2/3", **FIXED))), "autoscaling-invalid", None),
-    "AKS max removed": (update(aks, "0/2/3", "0/2/-"), "autoscaling-invalid", None),
     "AKS empty System pool": (
         plan(create(aks("-/0/-", mode="System", **FIXED))),
         "autoscaling-invalid",
@@ -185,7 +152,6 @@ GKE = {
         None,
     ),
     "GKE neither count": (plan(create(gke("2/?/3", initial_node_count=UNKNOWN))), "", "2/0/3"),
-    "GKE crossed bounds": (update(gke, "1/2/3", "4/2/3"), "min-above-max", None),
     "GKE initial count replaces": (
         plan(replace(gke("1/6/9"), gke("1/?/9", initial_node_count=2))),
         "replacement-shrinks cluster-outage",
@@ -195,11 +161,6 @@ GKE = {
         plan(change(gke_cluster(gke("1/6/9")), gke_cluster(gke("1/5/9")))),
         "desired-reset",
         "1/5/9",
-    ),
-    "GKE leaves a zone": (
-        plan(change(gke("1/2/3", zones=3), gke("1/2/3", zones=2))),
-        "scale-down",
-        "2/4/6",
     ),
     "GKE count not read, deleted": (
         plan(delete(gke("3/0/9", **UNREAD))),
@@ -211,11 +172,6 @@ GKE = {
         "capacity-drop floor-lost",
         "0/-/9",
     ),
-    "GKE zones from a sibling": (
-        plan(create(gke("-/2/-", "new", node_locations=UNKNOWN)), keep(gke("1/1/1", zones=3))),
-        "",
-        "-/6/-",
-    ),
 }
 
 
@@ -224,11 +180,6 @@ def test_findings_and_result(case):
     document, *expected = case
     report = check(document)
     assert [rules(report, notes=True), spell(report["groups"][0]["result"])] == expected
-
-
-@pytest.mark.parametrize("name", NAIVE_REFUSALS)
-def test_what_a_naive_checker_refuses_passes(name):
-    assert check(NAIVE_REFUSALS[name][0])["verdict"] == "pass"
 
 
 def test_a_pool_that_its_cluster_mirrors_is_reported_once():
@@ -245,9 +196,7 @@ def test_weighted_capacity_is_not_called_nodes():
     assert "28 capacity units" in finding(document, "max-removes-nodes")["message"]
 
 
-def test_gke_advice_is_per_zone():
-    document = plan(replace(gke("1/6/9", zones=3), gke("1/1/9", zones=3)))
-    assert "  node_count = 6\n" in finding(document, "replacement-shrinks")["fix"]
+def test_a_gke_command_is_per_zone():
     command = finding(update(gke, "1/2/9", "4/2/9", zones=3), "bounds-exclude-live")["command"]
     assert command == (
         "gcloud container clusters resize prod --project platform --location us-central1 "

@@ -54,7 +54,7 @@ static struct place place_of(struct plan *plan, const struct kind *kind,
     return (struct place){ plan_intern(plan, clouds[kind->cloud]),
                            plan_intern(plan, "111122223333"),
                            plan_intern(plan, "eu-west-1"),
-                           name_of(plan, cluster) };
+                           .cluster = name_of(plan, cluster) };
 }
 
 /* The group as it is after the apply, in the members for before it. */

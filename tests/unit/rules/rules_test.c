@@ -28,9 +28,37 @@ static void test_rules_name_each_other_in_order(void **state)
     }
 }
 
+static bool has_case(const struct rule *rule, bool fires)
+{
+    for (struct case_table *each = case_tables; each; each = each->next) {
+        for (size_t i = 0; i < each->count; i++) {
+            if (text_equal(each->rows[i].rule, rule->id) &&
+                each->rows[i].fires == fires)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void test_every_rule_fires_and_has_a_near_miss(void **state)
+{
+    int lacking = 0;
+
+    (void)state;
+    for (size_t i = 0; i < rule_count; i++) {
+        if (has_case(all_rules[i], true) && has_case(all_rules[i], false))
+            continue;
+        print_error("%s needs both a FIRES and a MISSES row\n",
+                    all_rules[i]->id);
+        lacking++;
+    }
+    assert_int_equal(lacking, 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest registry[] = {
+        cmocka_unit_test(test_every_rule_fires_and_has_a_near_miss),
         cmocka_unit_test(test_rules_name_each_other_in_order),
     };
     int failures = 0;

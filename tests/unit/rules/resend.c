@@ -1,0 +1,60 @@
+#include "tests/unit/kit/cases.h"
+
+#define WIDENED UPDATE("web", "3/6/9", "3/6/18")
+
+static struct rule_case cases[] = {
+    { FIRES("stale-plan", "after a quarter of an hour"),
+      { .groups = { { WIDENED } }, .age_minutes = 16 },
+      .says = { "removed.\nSet the bounds through EKS first",
+                "--nodegroup-name web --scaling-config "
+                "minSize=3,maxSize=18\n" } },
+    { FIRES("stale-plan", "no command gives up a floor whose heir is refused"),
+      { .groups = { { UPDATE("blue", "3/8/9", "0/8/9") },
+                    { UPDATE("green", "0/0/9", "3/0/9") } },
+        .age_minutes = 60 },
+      .findings = "min-above-desired green, stale-plan blue",
+      .omits = { "aws eks" } },
+    { FIRES("stale-plan", "no command passes a ceiling"),
+      { .groups = { { WIDENED } },
+        .age_minutes = 60,
+        .policy = "{'ceilings':[{'nodes':9}]}" },
+      .findings = "above-ceiling web, stale-plan web",
+      .omits = { "aws eks" } },
+    { FIRES("stale-plan", "no command passes a floor"),
+      { .groups = { { UPDATE("web", "3/6/9", "1/6/9") } },
+        .age_minutes = 60,
+        .policy = "{'floors':[{'nodes':3}]}" },
+      .findings = "below-floor prod, stale-plan web",
+      .omits = { "aws eks" } },
+    { MISSES("stale-plan", "at a quarter of an hour"),
+      { .groups = { { WIDENED } }, .age_minutes = 15 } },
+    { MISSES("stale-plan", "the policy allows longer"),
+      { .groups = { { WIDENED } },
+        .age_minutes = 59,
+        .policy = "{'max_plan_age_minutes':600}" } },
+    { MISSES("stale-plan", "the plan sets a size of its own"),
+      { .groups = { { UPDATE("web", "3/6/9", "3/8/9") } },
+        .age_minutes = 99 } },
+    { MISSES("stale-plan", "the cloud was asked"),
+      { .groups = { { WIDENED, .live = "3/6/9" } }, .age_minutes = 99 } },
+    { MISSES("stale-plan", "a scaling group is not sent its size"),
+      { .groups = { { WIDENED, .type = ASG } }, .age_minutes = 99 } },
+
+    { FIRES("resize-after-roll", "with an upgrade"),
+      { .groups = { { WIDENED, .upgraded_by = "version" } } } },
+    { FIRES("resize-after-roll", "with a new launch template"),
+      { .groups = { { WIDENED, .rolled_by = "launch_template" } } } },
+    { MISSES("resize-after-roll", "no size changes"),
+      { .groups = { { UPDATE("web", "3/6/9", "3/6/9"),
+                      .upgraded_by = "version" } } } },
+    { MISSES("resize-after-roll", "on GKE"),
+      { .groups = { { WIDENED, .type = GKE, .upgraded_by = "version" } } } },
+
+    { FIRES("desired-resent", "a bound changes"),
+      { .groups = { { WIDENED } } },
+      .says = { "size of 6" } },
+    { MISSES("desired-resent", "no size changes"),
+      { .groups = { { UPDATE("web", "3/6/9", "3/6/9") } } } },
+};
+
+RULE_CASES(cases)

@@ -1,0 +1,34 @@
+#include "tests/unit/kit/cases.h"
+
+#define SERVING UPDATE("web", "3/6/9", "3/6/9")
+#define PARKED UPDATE("web", "0/0/9", "0/0/9")
+
+static struct rule_case cases[] = {
+    { FIRES("nodes-roll", "a launch template gains a tag"),
+      { .groups = { { SERVING, .version = "1", .next_version = "?",
+                      .rolled_by = "launch_template" } },
+        .template = { "nodes", ACTION_UPDATE, "m6i.large",
+                      .changed = "tag_specifications" } },
+      .says = { "6 nodes (12 vCPUs, 48 GiB), because tag_specifications of "
+                "nodes changes" } },
+    { FIRES("nodes-roll", "a GKE pool gets larger machines"),
+      { .groups = { { SERVING, .type = GKE, .machine = "n2-standard-2",
+                      .next_machine = "n2-standard-8",
+                      .rolled_by = "machine_type" } } } },
+    { MISSES("nodes-roll", "the group is parked"),
+      { .groups = { { PARKED, .rolled_by = "launch_template" } } } },
+    { MISSES("nodes-roll", "the cause is an upgrade"),
+      { .groups = { { SERVING, .upgraded_by = "version" } } } },
+
+    { FIRES("nodes-upgrade", "the version changes"),
+      { .groups = { { SERVING, .upgraded_by = "version" } } },
+      .says = { "because version changes" } },
+    { MISSES("nodes-upgrade", "the group is parked"),
+      { .groups = { { PARKED, .upgraded_by = "version" } } } },
+    { MISSES("nodes-upgrade", "the group is resized too"),
+      { .groups = { { UPDATE("web", "3/6/9", "3/6/18"),
+                      .upgraded_by = "version" } } },
+      .findings = "resize-after-roll web" },
+};
+
+RULE_CASES(cases)
