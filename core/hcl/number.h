@@ -1,7 +1,7 @@
 /*
  * Arithmetic that agrees with Terraform's or gives up. Whole numbers and
  * fractions such as 2.5 are exact. Others carry their slack, and a result that
- * turns on it is not understood: ceil(10 * 1.1) may be 11 or 12.
+ * turns on it is not understood: ceil(1 / 3 * 3) may be 1 or 2.
  */
 #ifndef CORE_HCL_NUMBER_H
 #define CORE_HCL_NUMBER_H

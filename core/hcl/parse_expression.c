@@ -256,6 +256,8 @@ static const struct binary_operator *accept_binary(struct parser *parser,
 {
     char next = parser_peek(parser);
 
+    if (strchr("|&=!<>+-*/%", next) == NULL)
+        return NULL;
     for (size_t i = 0; i < ARRAY_LEN(binary_operators); i++) {
         const struct binary_operator *binary = &binary_operators[i];
 

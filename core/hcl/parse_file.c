@@ -69,11 +69,11 @@ static struct hcl_item *parse_items(struct parser *parser, char end)
 /* The caller frees the result. */
 static char *with_plain_line_ends(const char *text, size_t len)
 {
-    char *plain = xmalloc(len + 1), *out = plain;
+    char *plain = xstrndup(text, len), *out = strchrnul(plain, '\r');
 
-    for (size_t i = 0; i < len; i++) {
-        if (text[i] != '\r' || i + 1 == len || text[i + 1] != '\n')
-            *out++ = text[i];
+    for (const char *at = out; *at != '\0'; at++) {
+        if (at[0] != '\r' || at[1] != '\n')
+            *out++ = *at;
     }
     *out = '\0';
     return plain;

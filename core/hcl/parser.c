@@ -36,21 +36,22 @@ static void skip_block_comment(struct parser *parser)
         parser_advance(parser, (size_t)(end + 2 - parser->at));
 }
 
-char parser_peek(struct parser *parser)
+void parser_skip_space(struct parser *parser)
 {
     for (;;) {
         const char *at = parser->at;
 
-        if (*at == ' ' || *at == '\t')
-            parser->at++;
-        else if (*at == '\n' && parser->in_brackets)
+        while (*at == ' ' || *at == '\t')
+            at++;
+        parser->at = at;
+        if (*at == '\n' && parser->in_brackets)
             parser_advance(parser, 1);
         else if (*at == '#' || (at[0] == '/' && at[1] == '/'))
             parser->at = strchrnul(at, '\n');
         else if (at[0] == '/' && at[1] == '*')
             skip_block_comment(parser);
         else
-            return *at;
+            return;
     }
 }
 
@@ -58,15 +59,6 @@ void parser_skip_lines(struct parser *parser)
 {
     while (parser_peek(parser) == '\n')
         parser_advance(parser, 1);
-}
-
-bool parser_accept(struct parser *parser, const char *symbol)
-{
-    if (parser_peek(parser) != symbol[0] ||
-        strncmp(parser->at, symbol, strlen(symbol)) != 0)
-        return false;
-    parser_advance(parser, strlen(symbol));
-    return true;
 }
 
 void parser_expect(struct parser *parser, const char *symbol)

@@ -24,9 +24,30 @@ void parser_fail(struct parser *parser, const char *expected);
 /* Moves on by `len` bytes, counting lines. */
 void parser_advance(struct parser *parser, size_t len);
 
-/* Each of these first skips space and comments. */
-char parser_peek(struct parser *parser);
-bool parser_accept(struct parser *parser, const char *symbol);
+/* And comments. */
+void parser_skip_space(struct parser *parser);
+
+/* Each of these first skips space. The first two run many times a token. */
+
+static inline char parser_peek(struct parser *parser)
+{
+    char next = *parser->at;
+
+    if (next == ' ' || next == '\t' || next == '#' || next == '/' ||
+        (next == '\n' && parser->in_brackets))
+        parser_skip_space(parser);
+    return *parser->at;
+}
+
+static inline bool parser_accept(struct parser *parser, const char *symbol)
+{
+    if (parser_peek(parser) != symbol[0] ||
+        strncmp(parser->at, symbol, strlen(symbol)) != 0)
+        return false;
+    parser_advance(parser, strlen(symbol));
+    return true;
+}
+
 void parser_expect(struct parser *parser, const char *symbol);
 bool parser_accept_word(struct parser *parser, const char *word);
 const char *parser_name(struct parser *parser);

@@ -30,7 +30,9 @@ enum hcl_mark {
 
 /* Terraform's numbers have 512 bits. Its own is within `slack` of `value`. */
 struct hcl_number {
-    double value, slack;
+    double value;
+    float slack;
+    uint32_t scale; /* For a literal such as 1.25, 100. Otherwise 0. */
 };
 
 struct hcl_member {

@@ -76,3 +76,13 @@ def test_random_expressions(tmp_path, program, seed):
         assert not wrong, "\n".join(sorted(wrong, key=len)[:12])
         assert results.count(NOT_UNDERSTOOD) < len(cases) / 4
     assert len(valid) > COUNT / 2
+
+
+def test_whole_numbers_times_decimals(tmp_path):
+    """Whether ceil(n * 1.1) is one too many turns on the last of Terraform's 512 bits."""
+    (tmp_path / "main.tf").write_text(DECLARATIONS)
+    products = [f"{n} * {percent / 100}" for n in range(5, 205, 5) for percent in range(1, 250, 3)]
+    cases = [f"[ceil({product}), floor({product})]" for product in products]
+    mine, theirs = ours(tmp_path, cases), console("terraform", tmp_path, cases)
+    assert [case for case, *both in zip(cases, mine, theirs) if not agrees(*both)] == []
+    assert sum(NOT_UNDERSTOOD in each for each in mine) < len(cases) / 20

@@ -28,6 +28,9 @@ static struct hcl_value convert(struct hcl_run *run, const void *subject,
     else if (json->type == VALUE_SECRET)
         value.marks = HCL_SENSITIVE;
     value.origin = *(struct hcl_place *)origin;
+    /* A provider's fraction is not a literal: it has a double's precision. */
+    if (value.type == HCL_NUMBER && !place_is_variable(value.origin))
+        value.number.scale = 0;
     return value;
 }
 
