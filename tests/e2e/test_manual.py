@@ -49,7 +49,8 @@ def test_make_run_prints_a_curl_line_that_gives_that_refusal(tmp_path):
             answer = shell(line[0]).stdout
         finally:
             os.killpg(make.pid, signal.SIGTERM)
-    assert answer == blocks("README.md", "console")[0].split("\n", 1)[1]
+    with_source = blocks("README.md", "console")[0].split("\n", 1)[1]
+    assert answer == re.sub(r"  \(main\.tf:\d+\)", "", with_source)
 
 
 COMMANDS = [
