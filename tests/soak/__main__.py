@@ -10,6 +10,7 @@ import shutil
 import signal
 import statistics
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,6 +64,7 @@ class Soak:
         self.directory, self.authority, self.tfc = directory, authority, tfc
         self.servers, self.done, self.faults, self.resent = [], [], [], []
         self.stuck, self.cut_short, self.restarting = [], [], False
+        self.serving = threading.Event()
         self.install_certificate()
         self.start_server(port=0)
 
@@ -76,6 +78,7 @@ class Soak:
         home = self.directory / f"server-{len(self.servers)}"
         options = {"trust": self.authority.file, "listen": f"127.0.0.1:{port}", "piped": True}
         self.servers.append(Server(home, *self.tfc.flags, *tls, **options))
+        self.serving.set()
 
     def receipt(self, run):
         try:
@@ -86,6 +89,8 @@ class Soak:
         except (OSError, http.client.HTTPException):
             pass  # Between the two servers.
         self.resent.append(run)
+        # The stand-in shares this process, and a storm of handshakes would starve it.
+        self.serving.wait()
         time.sleep(0.2)
         return None
 
@@ -118,6 +123,7 @@ class Soak:
 
     def restart_with_a_full_queue(self):
         first, self.restarting = self.servers[0], True
+        self.serving.clear()
         while True:
             run = self.tfc.new_run(PASSING, {"storage": ["hold"] * 2})
             run.callback_seconds = LONGEST_CALLBACK_SECONDS
@@ -155,6 +161,7 @@ class Soak:
             played = [each.result() for each in playing]
             self.servers[-1].stop()
         finally:
+            self.serving.set()
             pool.shutdown(wait=False, cancel_futures=True)
             for server in self.servers:
                 server.kill()
