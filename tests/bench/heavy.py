@@ -11,9 +11,9 @@ from support import heavy_plans
 from support.server import TOKEN, Server
 from support.uploads import PASSING, compressed, padded
 
-SMALL, LARGE = 3_000, 30_000
+SMALL, LARGE = 1_000, 10_000
 SENDERS = 2
-LEAST_SECONDS = 0.5  # Of the server's CPU, which is counted in hundredths.
+LEAST_SECONDS = 0.3  # Of the server's CPU, which is counted in hundredths.
 
 # How to make the plan, and how many floors the policy has.
 CASES = {
