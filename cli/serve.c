@@ -28,6 +28,7 @@ static bool start_service(struct serving *serving, bool loopback,
     const struct service_options options = {
         .gate = settings->gate,
         .live = flags->live,
+        .logs_findings = flags->log_findings,
         .tokens = settings->tokens,
         .open = settings->tokens == NULL && (loopback || flags->anonymous),
         .hmac_keys = settings->hmac_keys,

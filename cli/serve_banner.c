@@ -74,7 +74,7 @@ void serve_banner_print(const char *url, const struct serve_flags *flags,
     /* Standard output may be the very pipe in which the log is stalled. */
     struct spool *spool = spool_new(STDOUT_FILENO, &err);
     if (spool != NULL) {
-        spool_add(spool, banner.bytes, banner.len);
+        spool_add(spool, banner.bytes, banner.len, SPOOL_MAX_BYTES);
         spool_close(spool);
     }
     buffer_free(&banner);

@@ -16,7 +16,7 @@ struct serve_flags {
     const char *ca_file;
 
     const char *policy, *fail_on, *live_role;
-    bool live;
+    bool live, log_findings;
 
     long threads, workers, queue_size, max_connections, memory_budget_mib;
 

@@ -8,6 +8,9 @@ info:
     reason not to apply.
 
     An unknown path gets 404 and a wrong method 405, each with an `Error`. Objects may gain keys.
+
+    Every answer has the header `X-Request-Id`, which is `request_id` in the log. It repeats the
+    request's header if that has 1 to 128 letters, digits or characters of `-_.:;=+/@|`.
 servers:
   - url: https://127.0.0.1:8443
 
@@ -319,4 +322,8 @@ components:
         workspace_name: {type: string}
         organization_name: {type: string}
         run_id: {type: string}
+        run_app_url: {type: string}
+        run_created_by: {type: string}
+        vcs_pull_request_url: {type: [string, "null"]}
+        is_speculative: {type: boolean}
         task_result_id: {type: string}

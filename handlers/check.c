@@ -8,6 +8,7 @@
 #include "handlers/format.h"
 #include "handlers/routes.h"
 #include "handlers/service.h"
+#include "handlers/trail.h"
 #include "server/form.h"
 
 #define BEARER "Bearer "
@@ -213,6 +214,8 @@ static void answer(struct request *request)
     }
     tally_judgement(service->tally, SOURCE_CHECK, judgement,
                     request_log(request));
+    if (service->options.logs_findings)
+        trail_log_findings(judgement, request_log(request));
     state->writer = report_writer_new(judgement, &state->style);
     request_stream(request, judgement->passed ? HTTP_OK : HTTP_UNPROCESSABLE,
                    format_content_type(state->style.format), next_piece,

@@ -2,6 +2,7 @@
 #include "handlers/routes.h"
 #include "handlers/service.h"
 #include "handlers/task.h"
+#include "handlers/trail.h"
 
 #define SIGNATURE_HEADER "X-TFC-Task-Signature"
 
@@ -65,9 +66,10 @@ static void accept_notice(struct request *request, struct tfc_notice *notice)
     const char *receipt = "verified";
     bool repeated;
 
-    task_log_notice(request_log(request), notice);
+    trail_add_run(request_log(request), notice);
     if (notice->purpose != TFC_VERIFICATION) {
-        if (!task_submit(request_context(request), notice, &repeated)) {
+        if (!task_submit(request_context(request), notice, request_id(request),
+                         &repeated)) {
             request_refuse_because(request, ERROR_BUSY,
                                    "the queue of run tasks is full: try again");
             return;

@@ -19,6 +19,7 @@
 struct service_options {
     struct gate *gate;
     bool live;
+    bool logs_findings;
 
     struct secrets *tokens; /* NULL if there are none. */
     bool open;              /* Then, whether /v1/check takes anyone. */

@@ -5,6 +5,7 @@
 #include "gate/check.h"
 #include "handlers/task_result.h"
 #include "handlers/task_source.h"
+#include "handlers/trail.h"
 
 /* The platform gives up after ten minutes without a callback. */
 #define FIRST_PROGRESS_MS 3000
@@ -15,6 +16,7 @@
 struct task {
     struct service *service;
     struct tfc_notice notice;
+    struct request_id request_id; /* Of the notice. */
     struct ledger_entry *entry;
     int64_t accepted_ms, progress_due_ms;
 
@@ -24,15 +26,6 @@ struct task {
     struct log_line *log;
     struct tfc_parcel parcel;
 };
-
-void task_log_notice(struct log_line *line, const struct tfc_notice *notice)
-{
-    log_text(line, "run_id", notice->run_id);
-    log_text(line, "task_result_id", notice->result_id);
-    log_text(line, "organization", notice->organization);
-    log_text(line, "workspace", notice->workspace);
-    log_text(line, "stage", notice->stage);
-}
 
 static void start_plan(void *context)
 {
@@ -130,6 +123,8 @@ static struct tfc_result *download_and_judge(struct task *task)
         return fail(task, &err, NULL);
     tally_judgement(task->service->tally, SOURCE_RUN_TASK, judgement,
                     task->log);
+    if (task->service->options.logs_findings)
+        trail_log_findings(judgement, task->log);
     return task_result_from_judgement(judgement, &task->notice);
 }
 
@@ -188,7 +183,8 @@ static void run(void *argument)
     const struct service_options *options = &task->service->options;
 
     task->log = log_begin("task");
-    task_log_notice(task->log, &task->notice);
+    log_text(task->log, "request_id", task->request_id.text);
+    trail_add_run(task->log, &task->notice);
     task->progress_due_ms = task->accepted_ms + FIRST_PROGRESS_MS;
     task->session = (struct tfc_session){
         .notice = &task->notice,
@@ -233,12 +229,12 @@ static bool enqueue(struct ledger_entry *entry, void *context)
 }
 
 bool task_submit(struct service *service, struct tfc_notice *notice,
-                 bool *repeated)
+                 const struct request_id *request_id, bool *repeated)
 {
     struct task *task = xmalloc(sizeof *task);
 
-    *task =
-        (struct task){ service, *notice, .accepted_ms = clock_monotonic_ms() };
+    *task = (struct task){ service, *notice, *request_id,
+                           .accepted_ms = clock_monotonic_ms() };
     bool ok = ledger_admit(service->ledger, notice, enqueue, task, repeated);
     if (ok && !*repeated)
         *notice = (struct tfc_notice){ 0 };

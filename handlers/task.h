@@ -10,9 +10,6 @@
  * *repeated, the task takes over what `notice` holds and leaves it empty.
  */
 MUST_USE bool task_submit(struct service *service, struct tfc_notice *notice,
-                          bool *repeated);
-
-/* Adds the fields that say which run a line is about. */
-void task_log_notice(struct log_line *line, const struct tfc_notice *notice);
+                          const struct request_id *request_id, bool *repeated);
 
 #endif

@@ -34,11 +34,13 @@ static struct request *request_new(struct server *server,
         MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
             ->socket_context;
     request->started_ms = clock_monotonic_ms();
+    request->id = request_id_choose(request_header(request, REQUEST_ID_HEADER));
     find_route(request, path);
     connection_begin_request(request->peer->connection);
 
     /* A path that is not ours could hold anything, a secret included. */
     request->log = log_begin("request");
+    log_text(request->log, "request_id", request->id.text);
     log_text(request->log, "client", request->peer->address);
     log_text(request->log, "method", method);
     log_text(request->log, "route", request->route != NULL ? path : "other");

@@ -69,6 +69,15 @@ void log_flag(struct log_line *line, const char *key, bool flag)
     json_object_set_new(line->fields, key, json_boolean(flag));
 }
 
+void log_copy(struct log_line *line, const char *key,
+              const struct log_line *from)
+{
+    json_t *value = json_object_get(from->fields, key);
+
+    if (value != NULL)
+        json_object_set(line->fields, key, value);
+}
+
 static void add_time(struct log_line *line)
 {
     struct timespec now;
@@ -82,7 +91,7 @@ static void add_time(struct log_line *line)
     log_text(line, "time", text);
 }
 
-void log_end(struct log_line *line, enum log_level level)
+static bool end(struct log_line *line, enum log_level level, size_t room_bytes)
 {
     static const char *const names[] = { "info", "warning", "error" };
     struct buffer text = { 0 };
@@ -91,11 +100,22 @@ void log_end(struct log_line *line, enum log_level level)
     log_text(line, "level", names[level]);
     json_dump_callback(line->fields, buffer_sink, &text, JSON_COMPACT);
     buffer_add_char(&text, '\n');
-    spool_add(spool, text.bytes, text.len);
 
+    bool fits = spool_add(spool, text.bytes, text.len, room_bytes);
     buffer_free(&text);
     json_decref(line->fields);
     free(line);
+    return fits;
+}
+
+void log_end(struct log_line *line, enum log_level level)
+{
+    end(line, level, SPOOL_MAX_BYTES);
+}
+
+bool log_end_detail(struct log_line *line)
+{
+    return end(line, LOG_LEVEL_INFO, SPOOL_MAX_BYTES / 2);
 }
 
 void log_message(enum log_level level, const char *event, const char *message)

@@ -32,8 +32,18 @@ void log_text(struct log_line *line, const char *key, const char *text);
 void log_number(struct log_line *line, const char *key, int64_t number);
 void log_flag(struct log_line *line, const char *key, bool flag);
 
+/* Repeats a field of another line, if that has it. */
+void log_copy(struct log_line *line, const char *key,
+              const struct log_line *from);
+
 /* Writes the line and frees it. */
 void log_end(struct log_line *line, enum log_level level);
+
+/*
+ * The same for one of many lines, which leave room for the others when the
+ * reader is slow. False if it was dropped.
+ */
+bool log_end_detail(struct log_line *line);
 
 /* A whole line whose only field is `message`. */
 void log_message(enum log_level level, const char *event, const char *message);

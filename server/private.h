@@ -47,6 +47,7 @@ struct request {
     const struct route *route; /* NULL if no route has the path. */
     size_t route_index;        /* Then the number of routes. */
     void *state;               /* NULL unless the route has begun. */
+    struct request_id id;
     struct log_line *log;
     int64_t started_ms;
 

@@ -22,6 +22,11 @@ struct server *request_server(const struct request *request)
     return request->server;
 }
 
+const struct request_id *request_id(const struct request *request)
+{
+    return &request->id;
+}
+
 struct log_line *request_log(struct request *request)
 {
     return request->log;
@@ -221,6 +226,7 @@ static void add_headers(const struct request *request,
 
     MHD_add_response_header(response, "Content-Type",
                             request->answer.content_type);
+    MHD_add_response_header(response, REQUEST_ID_HEADER, request->id.text);
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     if (status == HTTP_UNAUTHORIZED)

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "server/log.h"
 #include "server/pool.h"
+#include "server/request_id.h"
 
 enum http_status {
     HTTP_OK = 200,
@@ -47,6 +48,7 @@ struct route {
 void *request_context(const struct request *request);
 void *request_state(struct request *request);
 struct server *request_server(const struct request *request);
+const struct request_id *request_id(const struct request *request);
 
 /* The request's line in the log, which the server writes at the end. */
 struct log_line *request_log(struct request *request);

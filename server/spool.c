@@ -110,10 +110,12 @@ void spool_close(struct spool *spool)
         pthread_detach(spool->thread); /* It keeps the spool until the exit. */
 }
 
-void spool_add(struct spool *spool, const char *lines, size_t len)
+bool spool_add(struct spool *spool, const char *lines, size_t len,
+               size_t room_bytes)
 {
     pthread_mutex_lock(&spool->lock);
-    if (atomic_load(&spool->unwritten_bytes) + len > SPOOL_MAX_BYTES) {
+    bool fits = atomic_load(&spool->unwritten_bytes) + len <= room_bytes;
+    if (!fits) {
         atomic_fetch_add(&spool->dropped, 1);
     } else {
         atomic_fetch_add(&spool->unwritten_bytes, len);
@@ -121,6 +123,7 @@ void spool_add(struct spool *spool, const char *lines, size_t len)
     }
     pthread_mutex_unlock(&spool->lock);
     pthread_cond_signal(&spool->changed);
+    return fits;
 }
 
 int64_t spool_dropped(struct spool *spool)

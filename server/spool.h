@@ -21,8 +21,9 @@ MUST_USE struct spool *spool_new(int descriptor, struct error *err);
 /* Gives the reader a second to take what is left. Use the spool no more. */
 void spool_close(struct spool *spool);
 
-/* Copies whole lines, or drops them if there is no room. */
-void spool_add(struct spool *spool, const char *lines, size_t len);
+/* Copies whole lines, unless more than `room_bytes` would then be waiting. */
+bool spool_add(struct spool *spool, const char *lines, size_t len,
+               size_t room_bytes);
 
 /* How many lines were dropped, or could not be written. */
 int64_t spool_dropped(struct spool *spool);

@@ -52,6 +52,18 @@ static bool copy_fields(struct tfc_notice *notice, const json_t *root,
     return true;
 }
 
+/* These only go to the log, so an odd one is left out and refuses nothing. */
+static void read_origin(struct tfc_notice *notice, const json_t *root)
+{
+    struct error err;
+
+    copy_field(root, "run_app_url", &notice->run_url, &err);
+    copy_field(root, "run_created_by", &notice->author, &err);
+    copy_field(root, "vcs_pull_request_url", &notice->pull_request_url, &err);
+    notice->is_speculative =
+        json_is_true(json_object_get(root, "is_speculative"));
+}
+
 static bool offers_outcomes(const json_t *root)
 {
     const json_t *offer = json_object_get(root, "capabilities");
@@ -144,6 +156,7 @@ bool tfc_notice_parse(struct tfc_notice *notice, const char *body, size_t len,
     bool ok = copy_fields(notice, root, err);
     notice->purpose = purpose_of(notice);
     notice->takes_outcomes = offers_outcomes(root);
+    read_origin(notice, root);
     if (ok && notice->purpose != TFC_VERIFICATION)
         ok = validate(notice, root, hosts, err);
     if (ok && notice->purpose == TFC_CHECK)
@@ -166,5 +179,8 @@ void tfc_notice_free(struct tfc_notice *notice)
     free(notice->workspace);
     free(notice->run_id);
     free(notice->result_id);
+    free(notice->run_url);
+    free(notice->author);
+    free(notice->pull_request_url);
     *notice = (struct tfc_notice){ 0 };
 }

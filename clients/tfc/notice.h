@@ -19,6 +19,7 @@ enum tfc_purpose {
 struct tfc_notice {
     enum tfc_purpose purpose;
     bool takes_outcomes;
+    bool is_speculative; /* The run only plans. */
 
     /* Secrets. Set and safe to send, unless this is the verification. */
     char *token, *callback_url;
@@ -31,6 +32,7 @@ struct tfc_notice {
     /* Any text, or NULL. */
     char *working_directory, *commit_url;
     char *stage, *organization, *workspace, *run_id, *result_id;
+    char *run_url, *author, *pull_request_url;
 };
 
 /*

@@ -95,7 +95,7 @@ bool waivers_apply(struct waivers *waivers, struct finding *finding,
                    struct error *err)
 {
     apply_waivers(waivers->judgement, finding);
-    if (!finding->rule->can_acknowledge ||
+    if (finding->waived_because != NULL || !finding->rule->can_acknowledge ||
         !waivers->judgement->settings->values[SETTING_ACKNOWLEDGEMENTS])
         return true;
 
@@ -107,6 +107,7 @@ bool waivers_apply(struct waivers *waivers, struct finding *finding,
     if (exact != NULL)
         apply_acknowledgements(waivers, exact, finding, len);
     apply_acknowledgements(waivers, &waivers->starred, finding, len);
+    finding->is_acknowledged = finding->waived_because != NULL;
     return waivers->compared_bytes <= waivers->allowed_bytes ||
            error_set(err, ERROR_TOO_LARGE,
                      "matching the plan's acknowledgements passes the limit of "

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "core/judge/judgement.h"
+#include "core/model/sizes.h"
 
 enum report_format {
     REPORT_TEXT,
@@ -54,6 +55,9 @@ void report_write_headline(const struct judgement *judgement,
 void report_write_finding_line(const struct judgement *judgement,
                                const struct finding *finding, bool advice,
                                struct buffer *out);
+
+/* "3/6/9", with - for absent, ? for unknown and * for sensitive. */
+void add_sizes(const struct sizes *sizes, struct buffer *out);
 
 /* The message, picture, fix and command, without a heading. */
 void report_write_finding_markdown(const struct judgement *judgement,

@@ -77,8 +77,6 @@ static inline bool finding_is_brief(const struct finding *finding)
 /* "1 error, 2 node groups checked" */
 void add_counts(const struct judgement *judgement, struct buffer *out);
 
-/* "3/6/9", with - for absent, ? for unknown and * for sensitive. */
-void add_sizes(const struct sizes *sizes, struct buffer *out);
 void add_result(const struct node_group *group, struct buffer *out);
 
 /* The table of sizes with its bars. Only for advice with `pictures_sizes`. */

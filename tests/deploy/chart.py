@@ -17,6 +17,7 @@ BUILT_IN = LEAST | {
     "tls": {"secretName": "serving"},
     "policy": {"rules": {"desired-resent": "off"}, "node_quota": 1000000},
     "runTask": {"hosts": ["tfe.example.com", "[::1]:8443"]},
+    "logFindings": True,
     "caBundle": {"configMapName": "authorities"},
     "live": {"enabled": True, "role": "platform/nodebounds"},
     "serviceAccount": {
@@ -32,6 +33,7 @@ BUILT_IN = LEAST | {
 EVERYTHING = BUILT_IN | {
     "tls": {"certManager": {"enabled": True, "issuerRef": {"name": "internal"}}},
     "serviceMonitor": {"enabled": True},
+    "prometheusRule": {"enabled": True},
 }
 PLAIN_HTTP = LEAST | {"auth": {"anonymous": True}, "tls": {"enabled": False}}
 

@@ -6,6 +6,7 @@ import re
 import pytest
 import yaml
 
+from support.alerts import assert_firing
 from support.binary import ROOT, STORED
 from chart import CHART, EVERYTHING, LEAST, PLAIN_HTTP, HelmError
 from chart import container_of, helm, pod_of, render
@@ -49,8 +50,28 @@ def test_is_for_this_version():
 def test_makes_optional_objects_only_when_asked_and_never_a_secret():
     always = {"ConfigMap", "Deployment", "PodDisruptionBudget", "Service", "ServiceAccount"}
     optional = {"Certificate", "HorizontalPodAutoscaler", "Ingress", "ServiceMonitor"}
+    optional.add("PrometheusRule")
     assert set(render(LEAST)) == always
     assert set(render(EVERYTHING)) == always | optional
+
+
+def test_logs_findings_only_when_asked():
+    assert "--log-findings" not in container_of(render(LEAST))["args"]
+    assert "--log-findings" in container_of(render(LEAST | {"logFindings": True}))["args"]
+
+
+def test_the_alerts_watch_only_their_own_release(tmp_path):
+    manifests = render(EVERYTHING)
+    ours = '{{namespace="{namespace}",service="{name}"}}'.format(**manifests["Service"]["metadata"])
+    series = {
+        "nodebounds_build_info" + ours: "1x20",
+        "nodebounds_reload_failing" + ours: "1x20",
+        'nodebounds_callback_failures_total{namespace="other",service="nodebounds"}': "0+1x20",
+    }
+    rules = manifests["PrometheusRule"]["spec"]
+    assert_firing(rules, series, 20, ["NodeboundsReloadFailing"], tmp_path)
+    with pytest.raises(HelmError, match="needs serviceMonitor.enabled"):
+        render(LEAST | {"prometheusRule": {"enabled": True}})
 
 
 def test_the_objects_find_each_other():

@@ -45,6 +45,9 @@ tls:
 # The policy file, as YAML. Quote "off", which YAML reads as false.
 policy: {}
 
+# Logs each finding with its group's address and sizes, and each waiver's reason.
+logFindings: false
+
 runTask:
   # HOST or HOST:PORT of your Terraform Enterprise. Empty for HCP Terraform.
   hosts: []
@@ -107,6 +110,11 @@ serviceMonitor:
   # As in the Prometheus Operator. Empty skips verification: pods are scraped by
   # their address, and no credential is sent.
   tlsConfig: {}
+
+# The alerts in alerts.yaml, on what the serviceMonitor scrapes.
+prometheusRule:
+  enabled: false
+  labels: {}
 
 resources:
   requests:

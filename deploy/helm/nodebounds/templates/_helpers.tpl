@@ -72,6 +72,9 @@ metadata:
 {{- if and (not .tls.enabled) (or .tls.secretName .tls.certManager.enabled) -}}
 {{- fail "tls.secretName and tls.certManager need tls.enabled. The Ingress has its own ingress.tlsSecretName." -}}
 {{- end -}}
+{{- if and (.prometheusRule).enabled (not .serviceMonitor.enabled) -}}
+{{- fail "prometheusRule.enabled needs serviceMonitor.enabled." -}}
+{{- end -}}
 {{- if and .live.role (not .live.enabled) -}}
 {{- fail "live.role needs live.enabled." -}}
 {{- end -}}

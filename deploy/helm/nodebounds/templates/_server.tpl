@@ -21,6 +21,9 @@
 - --anonymous
 {{- end }}
 - --policy=/etc/nodebounds/policy.json
+{{- if .Values.logFindings }}
+- --log-findings
+{{- end }}
 {{- range .Values.runTask.hosts }}
 - {{ printf "--tfc-host=%s" . | quote }}
 {{- end }}
