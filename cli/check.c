@@ -22,12 +22,12 @@ struct run {
     struct gate_options gate_options;
     struct source_options source_options;
     struct report_style style;
+    struct report_document document;
 
     struct gate *gate;
     struct bundle *source; /* That of --source, which serves every input. */
     struct buffer out;
     struct audit audit;
-    size_t plan_count;
     bool ends_in_table;
     int worst_status;
 };
@@ -84,8 +84,7 @@ static void take_plan(void *context, const struct named_plan *plan)
     struct run *run = context;
     enum report_format format = run->style.format;
 
-    if (run->plan_count++ > 0 && format != REPORT_JSON)
-        putchar('\n');
+    run->style.path = text_equal(plan->path, "-") ? NULL : plan->path;
     run->ends_in_table = plan->is_one_of_several && format == REPORT_TEXT;
     run->style.input =
         plan->is_one_of_several || format == REPORT_JSON ? plan->name : NULL;
@@ -102,7 +101,10 @@ static int check_inputs(struct run *run)
     run->inputs.take = take_plan;
     run->inputs.context = run;
     inputs_vet_workspace(&run->inputs, run->gate);
+    run->style.document = &run->document;
     inputs_read(&run->inputs, run->gate);
+    report_end_document(&run->style, &run->out);
+    print(&run->out);
     if (run->ends_in_table) {
         buffer_add_char(&run->out, '\n');
         audit_write(&run->audit, &run->out);
@@ -147,8 +149,7 @@ int command_check(int argc, char **argv)
     struct source_options *source = &run.source_options;
     const char *format = "text";
     const struct option_spec options[] = {
-        { "format", "FORMAT", "text (default), json or markdown",
-          .text = &format },
+        { "format", "FORMAT", REPORT_FORMAT_NAMES, .text = &format },
         { "source", "PATH",
           "A saved plan, or a root module's folder or .tar.gz",
           .text = &source->path },

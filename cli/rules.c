@@ -33,8 +33,13 @@ int command_rules(int argc, char **argv)
 
     if (result == OPTIONS_HELP_SHOWN)
         return EXIT_PASS;
-    if (result == OPTIONS_WRONG || !report_format_parse(name, &format, &err))
+    if (result == OPTIONS_WRONG)
         return command_fail(&err);
+    if (!report_format_parse(name, &format, &err) || format > REPORT_MARKDOWN) {
+        error_set(&err, ERROR_BAD_REQUEST,
+                  "the format must be text, json or markdown");
+        return command_fail(&err);
+    }
     reference_write_all(format, &out);
     return print(&out);
 }

@@ -26,14 +26,14 @@ paths:
         - name: format
           in: query
           description: Wins over `Accept`. With neither, JSON.
-          schema: {enum: [json, text, markdown]}
+          schema: {enum: [json, text, markdown, sarif, github, junit]}
         - name: workspace
           in: query
           description: Selects the policy's `workspaces` entries. Refused if repeated or misspelt.
           schema: {type: string}
         - name: verbose
           in: query
-          description: Shows routine notes in text and Markdown.
+          description: Shows routine notes. JSON always has them.
           schema: {type: boolean, default: false}
         - name: path_prefix
           in: query
@@ -75,6 +75,10 @@ paths:
               schema: {type: string, pattern: ^PASS}
             text/markdown:
               schema: {type: string, pattern: PASS}
+            application/sarif+json: &sarif
+              schema: {type: string, pattern: '"executionSuccessful":true'}
+            application/junit+xml:
+              schema: {type: string, pattern: <system-out>PASS}
         "422":
           description: The plan fails.
           content:
@@ -87,6 +91,9 @@ paths:
               schema: {type: string, pattern: ^FAIL}
             text/markdown:
               schema: {type: string, pattern: FAIL}
+            application/sarif+json: *sarif
+            application/junit+xml:
+              schema: {type: string, pattern: <failure}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "413": {$ref: "#/components/responses/TooLarge"}
@@ -170,6 +177,10 @@ components:
           schema: {type: string, pattern: ^ERROR}
         text/markdown:
           schema: {type: string, pattern: ERROR}
+        application/sarif+json:
+          schema: {type: string, pattern: '"executionSuccessful":false'}
+        application/junit+xml:
+          schema: {type: string, pattern: <error}
     Unauthorized:
       description: The token or the signature is missing or wrong.
       headers:

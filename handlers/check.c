@@ -218,7 +218,7 @@ static void answer(struct request *request)
         trail_log_findings(judgement, request_log(request));
     state->writer = report_writer_new(judgement, &state->style);
     request_stream(request, judgement->passed ? HTTP_OK : HTTP_UNPROCESSABLE,
-                   format_content_type(state->style.format), next_piece,
+                   report_content_type(state->style.format), next_piece,
                    state->writer);
 }
 

@@ -5,17 +5,6 @@
 
 #define BLANKS " \t"
 
-static const char *const content_types[] = {
-    [REPORT_JSON] = "application/json",
-    [REPORT_TEXT] = "text/plain; charset=utf-8",
-    [REPORT_MARKDOWN] = "text/markdown; charset=utf-8",
-};
-
-const char *format_content_type(enum report_format format)
-{
-    return content_types[format];
-}
-
 /* `range` is one element of an Accept header, and what follows it. */
 static bool names_type(const char *range, const char *content_type)
 {
@@ -44,10 +33,10 @@ enum report_format format_from_accept(const char *accept)
     for (const char *range = accept; range != NULL;
          range = strchr(range, ',')) {
         range += strspn(range, "," BLANKS);
-        for (size_t i = 0; i < ARRAY_LEN(content_types); i++) {
-            if (names_type(range, content_types[i]) &&
+        for (enum report_format each = 0; each < REPORT_FORMAT_COUNT; each++) {
+            if (names_type(range, report_content_type(each)) &&
                 quality(range) > best_quality) {
-                best = (enum report_format)i;
+                best = each;
                 best_quality = quality(range);
             }
         }
@@ -75,5 +64,5 @@ const char *format_write_error(const struct request *request,
 
     format_choose(request, &style.format, &ignored);
     report_write_error(err, &style, out);
-    return format_content_type(style.format);
+    return report_content_type(style.format);
 }

@@ -9,10 +9,8 @@
 bool format_choose(const struct request *request, enum report_format *format,
                    struct error *err);
 
-/* JSON, unless `accept`, which may be NULL, prefers text or Markdown. */
+/* JSON, unless `accept`, which may be NULL, prefers another format's type. */
 enum report_format format_from_accept(const char *accept);
-
-const char *format_content_type(enum report_format format);
 
 /* The server's `write_error`. */
 const char *format_write_error(const struct request *request,

@@ -291,4 +291,9 @@ static const struct section sections[] = {
     { ONCE, write_tail },     { 0 },
 };
 
-const struct format format_json = { "json", sections, write_error };
+const struct format format_json = {
+    .name = "json",
+    .content_type = "application/json",
+    .sections = sections,
+    .write_error = write_error,
+};

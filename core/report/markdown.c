@@ -12,8 +12,7 @@ static bool is_word_character(char c)
     return isalnum((unsigned char)c) != 0;
 }
 
-/* Adds one line that is visible already, so that it renders as it reads. */
-static void add_escaped(struct buffer *out, const char *text, size_t len)
+void add_markdown_escaped(struct buffer *out, const char *text, size_t len)
 {
     for (size_t i = 0; i < len; i++) {
         char c = text[i];
@@ -39,7 +38,7 @@ static void add_text(struct buffer *out, const char *text)
     struct buffer visible = { 0 };
 
     text_add_visible(&visible, text);
-    add_escaped(out, buffer_text(&visible), visible.len);
+    add_markdown_escaped(out, buffer_text(&visible), visible.len);
     buffer_free(&visible);
 }
 
@@ -65,7 +64,7 @@ static void add_fix(const struct advice *advice, struct buffer *out)
             buffer_append(out, line + 2, len - 2);
         } else {
             buffer_add_char(out, '\n');
-            add_escaped(out, line, len);
+            add_markdown_escaped(out, line, len);
         }
         buffer_add_char(out, '\n');
     }
@@ -75,11 +74,11 @@ static void add_fix(const struct advice *advice, struct buffer *out)
         buffer_printf(out, "\n```sh\n%s\n```\n", advice->command.bytes);
 }
 
-static void add_body(const struct advice *advice, struct buffer *out)
+void add_markdown_body(const struct advice *advice, struct buffer *out)
 {
     const struct finding *finding = advice->finding;
 
-    add_escaped(out, advice->message.bytes, advice->message.len);
+    add_markdown_escaped(out, advice->message.bytes, advice->message.len);
     buffer_add_char(out, '\n');
     if (advice->pictures_sizes) {
         buffer_add(out, "\n```\n");
@@ -102,7 +101,7 @@ void report_write_finding_markdown(const struct judgement *judgement,
     struct advice advice = { 0 };
 
     judgement_describe(judgement, finding, &advice);
-    add_body(&advice, out);
+    add_markdown_body(&advice, out);
     advice_free(&advice);
 }
 
@@ -149,11 +148,11 @@ static void write_finding(struct report_writer *writer, struct buffer *out)
         add_location(advice->location, out);
     if (!writer->in_list) {
         buffer_add(out, "\n\n");
-        add_body(advice, out);
+        add_markdown_body(advice, out);
         return;
     }
     buffer_add(out, ": ");
-    add_escaped(out, advice->message.bytes, advice->message.len);
+    add_markdown_escaped(out, advice->message.bytes, advice->message.len);
     if (finding->waived_because != NULL) {
         buffer_add(out, " Reason: ");
         add_text(out, finding->waived_because);
@@ -214,4 +213,10 @@ static const struct section sections[] = {
     { 0 },
 };
 
-const struct format format_markdown = { "markdown", sections, write_error };
+const struct format format_markdown = {
+    .name = "markdown",
+    .content_type = "text/markdown; charset=utf-8",
+    .sections = sections,
+    .write_error = write_error,
+    .separator = "\n",
+};

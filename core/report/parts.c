@@ -45,6 +45,55 @@ const char *next_line(const char **text, size_t *len)
     return *line != '\0' ? line : NULL;
 }
 
+enum severity finding_level(const struct judgement *judgement,
+                            const struct finding *finding)
+{
+    int32_t fail_on = judgement->settings->values[SETTING_FAIL_ON];
+
+    if (finding_is_brief(finding))
+        return SEVERITY_NOTE;
+    if (fail_on == SEVERITY_OFF)
+        return SEVERITY_WARNING;
+    return fail_on == SEVERITY_WARNING ? SEVERITY_ERROR : finding->severity;
+}
+
+void add_input_name(const struct report_style *style, struct buffer *out)
+{
+    if (style->input != NULL)
+        say(out, "  (%s)", style->input);
+}
+
+void add_finding_subject(const struct report_writer *writer, struct buffer *out)
+{
+    const char *address = writer->advice.finding->address;
+
+    if (writer->style.input != NULL)
+        say(out, "%s: ", writer->style.input);
+    if (address != NULL)
+        say(out, "%s: ", address);
+}
+
+void add_finding_words(const struct advice *advice, bool with_fix,
+                       struct buffer *out)
+{
+    buffer_add(out, buffer_text(&advice->message));
+    if (advice->finding->waived_because != NULL) {
+        say(out, " Waived: %s", advice->finding->waived_because);
+    } else if (with_fix) {
+        buffer_printf(out, "\n%s", buffer_text(&advice->fix));
+        if (advice->command.len > 0)
+            buffer_printf(out, "\n  %s", advice->command.bytes);
+    }
+}
+
+void add_not_checked(const struct error *err, const struct report_style *style,
+                     struct buffer *out)
+{
+    if (style->input != NULL)
+        say(out, "%s: ", style->input);
+    say(out, "Not checked: %s (%s)", err->message, error_code_name(err->code));
+}
+
 void report_write_finding_line(const struct judgement *judgement,
                                const struct finding *finding, bool advice,
                                struct buffer *out)
@@ -56,14 +105,7 @@ void report_write_finding_line(const struct judgement *judgement,
         say(out, "%s:%u: ", words.location.file, words.location.line);
     if (finding->address != NULL)
         say(out, "%s: ", finding->address);
-    buffer_add(out, buffer_text(&words.message));
-    if (finding->waived_because != NULL) {
-        say(out, " Waived: %s", finding->waived_because);
-    } else if (advice) {
-        buffer_printf(out, "\n%s", buffer_text(&words.fix));
-        if (words.command.len > 0)
-            buffer_printf(out, "\n  %s", words.command.bytes);
-    }
+    add_finding_words(&words, advice, out);
     advice_free(&words);
 }
 

@@ -4,10 +4,10 @@
 #define PIECE_BYTES (16 * KIB)
 #define MOST_SHOWN_OF_A_RULE 5
 
-static const struct format *const formats[] = {
-    [REPORT_TEXT] = &format_text,
-    [REPORT_JSON] = &format_json,
-    [REPORT_MARKDOWN] = &format_markdown,
+static const struct format *const formats[REPORT_FORMAT_COUNT] = {
+    [REPORT_TEXT] = &format_text,         [REPORT_JSON] = &format_json,
+    [REPORT_MARKDOWN] = &format_markdown, [REPORT_SARIF] = &format_sarif,
+    [REPORT_GITHUB] = &format_github,     [REPORT_JUNIT] = &format_junit,
 };
 
 bool report_format_parse(const char *name, enum report_format *format,
@@ -20,7 +20,32 @@ bool report_format_parse(const char *name, enum report_format *format,
         }
     }
     return error_set(err, ERROR_BAD_REQUEST,
-                     "the format must be text, json or markdown");
+                     "the format must be " REPORT_FORMAT_NAMES);
+}
+
+const char *report_content_type(enum report_format format)
+{
+    return formats[format]->content_type;
+}
+
+static void begin_report(const struct report_style *style, struct buffer *out)
+{
+    const struct format *format = formats[style->format];
+    bool is_first = style->document->report_count++ == 0;
+
+    if (is_first && format->open != NULL)
+        format->open(out);
+    if (!is_first && format->separator != NULL)
+        buffer_add(out, format->separator);
+}
+
+void report_end_document(const struct report_style *style, struct buffer *out)
+{
+    const struct format *format = formats[style->format];
+
+    if (style->document->report_count > 0 && format->close != NULL)
+        format->close(style->document, out);
+    buffer_free(&style->document->postponed);
 }
 
 struct report_writer *report_writer_new(const struct judgement *judgement,
@@ -30,6 +55,8 @@ struct report_writer *report_writer_new(const struct judgement *judgement,
 
     writer->judgement = judgement;
     writer->style = *style;
+    if (style->document == NULL)
+        writer->style.document = &writer->own_document;
     return writer;
 }
 
@@ -38,6 +65,7 @@ void report_writer_free(struct report_writer *writer)
     if (writer == NULL)
         return;
     advice_free(&writer->advice);
+    table_free(&writer->names);
     free(writer);
 }
 
@@ -54,6 +82,9 @@ bool report_writer_next(struct report_writer *writer, struct buffer *out)
     const struct section *sections = formats[writer->style.format]->sections;
     size_t start = out->len;
 
+    if (!writer->has_begun)
+        begin_report(&writer->style, out);
+    writer->has_begun = true;
     while (sections[writer->section].write != NULL &&
            out->len - start < PIECE_BYTES) {
         const struct section *section = &sections[writer->section];
@@ -68,13 +99,26 @@ bool report_writer_next(struct report_writer *writer, struct buffer *out)
         writer->index++;
         writer->written += out->len > before;
     }
+    if (sections[writer->section].write == NULL && !writer->has_ended) {
+        writer->has_ended = true;
+        if (writer->style.document == &writer->own_document)
+            report_end_document(&writer->style, out);
+    }
     return out->len > start;
 }
 
 void report_write_error(const struct error *err,
                         const struct report_style *style, struct buffer *out)
 {
-    formats[style->format]->write_error(err, style, out);
+    struct report_document own_document = { 0 };
+    struct report_style placed = *style;
+
+    if (style->document == NULL)
+        placed.document = &own_document;
+    begin_report(&placed, out);
+    formats[style->format]->write_error(err, &placed, out);
+    if (style->document == NULL)
+        report_end_document(&placed, out);
 }
 
 const struct finding *writer_describe(struct report_writer *writer)
@@ -85,12 +129,27 @@ const struct finding *writer_describe(struct report_writer *writer)
     return finding;
 }
 
+bool writer_hides_as_routine(const struct report_writer *writer,
+                             const struct finding *finding)
+{
+    return finding->routine && finding->severity == SEVERITY_NOTE &&
+           !writer->style.verbose;
+}
+
+const struct finding *writer_describe_for_ci(struct report_writer *writer)
+{
+    const struct finding *finding = &writer->judgement->findings[writer->index];
+
+    return writer_hides_as_routine(writer, finding) ? NULL
+                                                    : writer_describe(writer);
+}
+
 static bool is_shown(struct report_writer *writer,
                      const struct finding *finding)
 {
     if (writer->style.verbose || finding->severity == SEVERITY_ERROR)
         return true;
-    if (finding->routine && finding->severity == SEVERITY_NOTE)
+    if (writer_hides_as_routine(writer, finding))
         return false;
     if (writer->shown[rule_index(finding->rule)]++ < MOST_SHOWN_OF_A_RULE)
         return true;

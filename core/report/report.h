@@ -14,15 +14,34 @@ enum report_format {
     REPORT_TEXT,
     REPORT_JSON,
     REPORT_MARKDOWN,
+    REPORT_SARIF,
+    REPORT_GITHUB,
+    REPORT_JUNIT,
+    REPORT_FORMAT_COUNT
 };
+
+#define REPORT_FORMAT_NAMES "text, json, markdown, sarif, github or junit"
 
 /* An unknown name is ERROR_BAD_REQUEST. */
 MUST_USE bool report_format_parse(const char *name, enum report_format *format,
                                   struct error *err);
 
+const char *report_content_type(enum report_format format);
+
+/* Joins the reports on several plans. Start from `{ 0 }`. */
+struct report_document {
+    size_t report_count;
+
+    /* For the format's own use. */
+    size_t item_count;
+    struct buffer postponed;
+};
+
 struct report_style {
     enum report_format format;
     const char *input; /* The plan's name, if the report should give it. */
+    const char *path;  /* Its file, if it has one. */
+    struct report_document *document; /* NULL if the report stands alone. */
     bool verbose;
     bool colour;
 };
@@ -30,7 +49,7 @@ struct report_style {
 /* Hands out a report in pieces, so that a long one is never held whole. */
 struct report_writer;
 
-/* Borrows `judgement` and `style->input` until it is freed. */
+/* Borrows `judgement` and what `style` points to until it is freed. */
 struct report_writer *report_writer_new(const struct judgement *judgement,
                                         const struct report_style *style);
 void report_writer_free(struct report_writer *writer);
@@ -41,6 +60,9 @@ bool report_writer_next(struct report_writer *writer, struct buffer *out);
 /* The whole answer for an input that could not be checked. */
 void report_write_error(const struct error *err,
                         const struct report_style *style, struct buffer *out);
+
+/* Adds what follows the last report in `style->document`, and releases it. */
+void report_end_document(const struct report_style *style, struct buffer *out);
 
 /*
  * Parts, for a client that has its own frame. The first two are plain text,

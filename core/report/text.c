@@ -66,12 +66,6 @@ static void add_advice(const struct advice *advice, struct buffer *out)
     }
 }
 
-static void add_input(const struct report_style *style, struct buffer *out)
-{
-    if (style->input != NULL)
-        say(out, "  (%s)", style->input);
-}
-
 static void write_head(struct report_writer *writer, struct buffer *out)
 {
     bool passed = writer->judgement->passed;
@@ -80,7 +74,7 @@ static void write_head(struct report_writer *writer, struct buffer *out)
                  out);
     buffer_add(out, "  ");
     add_counts(writer->judgement, out);
-    add_input(&writer->style, out);
+    add_input_name(&writer->style, out);
     buffer_add_char(out, '\n');
 }
 
@@ -178,7 +172,7 @@ static void write_error(const struct error *err,
 {
     add_coloured(style, RED, "ERROR", out);
     say(out, "  %s", error_code_name(err->code));
-    add_input(style, out);
+    add_input_name(style, out);
     say(out, ": %s\n", err->message);
 }
 
@@ -190,4 +184,10 @@ static const struct section sections[] = {
     { 0 },
 };
 
-const struct format format_text = { "text", sections, write_error };
+const struct format format_text = {
+    .name = "text",
+    .content_type = "text/plain; charset=utf-8",
+    .sections = sections,
+    .write_error = write_error,
+    .separator = "\n",
+};

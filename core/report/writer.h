@@ -2,6 +2,7 @@
 #ifndef CORE_REPORT_WRITER_H
 #define CORE_REPORT_WRITER_H
 
+#include "base/table.h"
 #include "core/report/report.h"
 #include "core/rules/advice.h"
 #include "core/rules/rule.h"
@@ -9,15 +10,21 @@
 /* Unless the report is verbose. */
 #define MOST_LISTED_CHANGES 25
 
+/* Stands where a rule's id would, for a plan that could not be checked. */
+#define NOT_CHECKED_ID "not-checked"
+
 struct report_writer {
     const struct judgement *judgement;
     struct report_style style;
     struct advice advice; /* Of the finding that is being written. */
+    struct report_document own_document; /* If the report stands alone. */
+    bool has_begun, has_ended;
     size_t section, index;
     size_t written;          /* Items in this section so far. */
     size_t shown[MAX_RULES]; /* Findings that were not errors, by rule. */
     size_t left_out;
-    bool in_list; /* The finding takes one line. */
+    struct table names; /* For a format that may not give one twice. */
+    bool in_list;       /* The finding takes one line. */
 };
 
 enum repeat {
@@ -35,12 +42,19 @@ struct section {
 
 struct format {
     const char *name;
+    const char *content_type;
     const struct section *sections;
     void (*write_error)(const struct error *err,
                         const struct report_style *style, struct buffer *out);
+
+    /* What a document has before, between and after its reports, or NULL. */
+    void (*open)(struct buffer *out);
+    const char *separator;
+    void (*close)(const struct report_document *document, struct buffer *out);
 };
 
-extern const struct format format_text, format_json, format_markdown;
+extern const struct format format_text, format_json, format_markdown,
+    format_sarif, format_github, format_junit;
 
 static inline const struct node_group *
 writer_group(const struct report_writer *writer)
@@ -50,6 +64,12 @@ writer_group(const struct report_writer *writer)
 
 /* Writes the current finding's words into `advice`. */
 const struct finding *writer_describe(struct report_writer *writer);
+
+bool writer_hides_as_routine(const struct report_writer *writer,
+                             const struct finding *finding);
+
+/* The same as writer_describe(), or NULL for a finding that is so hidden. */
+const struct finding *writer_describe_for_ci(struct report_writer *writer);
 
 /*
  * The same for people, after a blank line unless it continues a list. NULL for
@@ -73,6 +93,29 @@ static inline bool finding_is_brief(const struct finding *finding)
     return finding->waived_because != NULL ||
            (finding->severity == SEVERITY_NOTE && !finding->in_full);
 }
+
+/* An error if it fails the plan, since CI systems block on errors. */
+enum severity finding_level(const struct judgement *judgement,
+                            const struct finding *finding);
+
+/* "  (INPUT)", or nothing. */
+void add_input_name(const struct report_style *style, struct buffer *out);
+
+/* "INPUT: ADDRESS: " of the current finding, as far as it has them. */
+void add_finding_subject(const struct report_writer *writer,
+                         struct buffer *out);
+
+/* The message, and then its waiver or, `with_fix`, lines of advice. */
+void add_finding_words(const struct advice *advice, bool with_fix,
+                       struct buffer *out);
+
+/* "INPUT: Not checked: CAUSE (CODE)" */
+void add_not_checked(const struct error *err, const struct report_style *style,
+                     struct buffer *out);
+
+/* Adds one line that is visible already, so that it renders as it reads. */
+void add_markdown_escaped(struct buffer *out, const char *text, size_t len);
+void add_markdown_body(const struct advice *advice, struct buffer *out);
 
 /* "1 error, 2 node groups checked" */
 void add_counts(const struct judgement *judgement, struct buffer *out);

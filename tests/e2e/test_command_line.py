@@ -67,7 +67,7 @@ def test_several_files_end_in_one_table():
         (["check", "-="], "unknown option -;"),
         (["check", "--live=yes"], "--live takes no value"),
         (["check", "--policy"], "--policy needs a value"),
-        (["check", "--format", "xml"], "text, json or markdown"),
+        (["check", "--format", "xml"], "text, json, markdown, sarif"),
         (["check", "--fail-on", "note"], "error, warning or never"),
         (["check", "--live-role", "x"], "needs --live"),
         (["rules", "x"], "takes only options"),

@@ -80,7 +80,7 @@ def test_reports_and_refusals_come_in_the_format_asked_for(server, query, accept
 @pytest.mark.parametrize(
     "query, headers, cause",
     [
-        ("format=yaml", {}, "text, json or markdown"),
+        ("format=yaml", {}, "text, json, markdown, sarif"),
         ("worksapce=prod", {}, 'unknown parameter "worksapce"'),
         ("workspace_name=prod", {}, "did you mean workspace?"),
         ("workspace=dev&workspace=prod", {}, "given twice"),

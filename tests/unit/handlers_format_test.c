@@ -13,6 +13,9 @@ static struct accept_case {
     { "application/json, text/plain, */*", REPORT_JSON },
     { "application/json;q=0.5, text/plain", REPORT_TEXT },
     { "text/plain; a=b; q=0.2 , text/markdown ; Q=0.3", REPORT_MARKDOWN },
+    { "application/sarif+json, application/json", REPORT_SARIF },
+    { "application/junit+xml", REPORT_JUNIT },
+    { "text/html,application/xml;q=0.9,*/*;q=0.8", REPORT_JSON },
     { "text/plain;q=0", REPORT_JSON },
     { ",;,text/plain;", REPORT_TEXT },
 };
