@@ -88,6 +88,9 @@ static void take_plan(void *context, const struct named_plan *plan)
     run->ends_in_table = plan->is_one_of_several && format == REPORT_TEXT;
     run->style.input =
         plan->is_one_of_several || format == REPORT_JSON ? plan->name : NULL;
+    /* A CI system cannot tell which plan's main.tf a bare name means. */
+    run->source_options.prefixes_folder =
+        plan->is_one_of_several && report_is_for_ci(format);
 
     int status = judge(run, plan);
     if (status > run->worst_status)

@@ -35,7 +35,7 @@ int command_rules(int argc, char **argv)
         return EXIT_PASS;
     if (result == OPTIONS_WRONG)
         return command_fail(&err);
-    if (!report_format_parse(name, &format, &err) || format > REPORT_MARKDOWN) {
+    if (!report_format_parse(name, &format, &err) || report_is_for_ci(format)) {
         error_set(&err, ERROR_BAD_REQUEST,
                   "the format must be text, json or markdown");
         return command_fail(&err);

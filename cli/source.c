@@ -200,8 +200,11 @@ bool source_load(const struct source_options *options, const char *plan_path,
     char *folder = path_folder(plan_path);
     char *path = options->path != NULL ? xstrdup(options->path)
                                        : place_below(folder, options->beside);
+    const char *prefix = options->prefix;
+    if (prefix == NULL && options->prefixes_folder)
+        prefix = has_code(path) ? path : folder;
     *bundle = bundle_new();
-    bundle_set_prefix(*bundle, options->prefix);
+    bundle_set_prefix(*bundle, prefix);
 
     bool ok = open_code(*bundle, path, err) &&
               add_var_files(*bundle, &options->var_files, path, err) &&

@@ -12,6 +12,7 @@ struct source_options {
     struct word_list var_files;
     const char *diff;
     const char *prefix;
+    bool prefixes_folder; /* With `beside`, its folder is the default prefix. */
 };
 
 /* Refuses options that do not go together, or that could have no effect. */

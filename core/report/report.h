@@ -14,7 +14,7 @@ enum report_format {
     REPORT_TEXT,
     REPORT_JSON,
     REPORT_MARKDOWN,
-    REPORT_SARIF,
+    REPORT_SARIF, /* From here on, for CI systems. */
     REPORT_GITHUB,
     REPORT_JUNIT,
     REPORT_FORMAT_COUNT
@@ -25,6 +25,11 @@ enum report_format {
 /* An unknown name is ERROR_BAD_REQUEST. */
 MUST_USE bool report_format_parse(const char *name, enum report_format *format,
                                   struct error *err);
+
+static inline bool report_is_for_ci(enum report_format format)
+{
+    return format >= REPORT_SARIF;
+}
 
 const char *report_content_type(enum report_format format);
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.archives import FORM, form, tar_gz
+from support.archives import FORM, form, saved_plan, tar_gz
 from support.binary import EXIT_CODES, FIXTURES, run
 from support.ci_formats import READERS
 from support.plans import allow, change, delete, eks, encode, keep, plan, resize
@@ -59,6 +59,19 @@ def test_names_the_line(name, file, tmp_path):
     status, items = report(name, "--source", tmp_path, "--path-prefix", "envs/prod", stdin=RAISE)
     assert status == 1
     assert items[0][:3] == ("error", "min-above-desired", (f"envs/prod/{file}", 3))
+
+
+@each_format
+@pytest.mark.parametrize("source, below", [("tfplan", ""), (".", ""), ("code", "code/")])
+def test_names_each_plans_own_file(name, source, below, tmp_path):
+    for unit in "eu", "us":
+        folder = tmp_path / "envs" / unit
+        (folder / "code").mkdir(parents=True)
+        (folder / "plan.json").write_bytes(RAISE)
+        (folder / "tfplan").write_bytes(saved_plan({"main.tf": CODE}))
+        (folder / below / "main.tf").write_text(CODE)
+    _, items = report(name, "envs", "--source-beside", source, cwd=tmp_path)
+    assert [item.place for item in items] == [(f"envs/{x}/{below}main.tf", 3) for x in ("eu", "us")]
 
 
 @each_format
