@@ -15,6 +15,8 @@ static const struct command {
       "Check plans from files, folders or standard input" },
     { "policy", command_policy,
       "Load a policy, and say what its entries match" },
+    { "prepare", command_prepare,
+      "Grow EKS groups so that a new minimum can be applied" },
     { "serve", command_serve, "Run the HTTPS webhook" },
     { "health", command_health, "Ask a running server whether it is alive" },
     { "rules", command_rules, "List the rules" },

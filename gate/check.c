@@ -6,6 +6,7 @@
 #include "core/inputs/source/source.h"
 #include "core/predict/live.h"
 #include "core/predict/predict.h"
+#include "core/predict/resize.h"
 #include "gate/live.h"
 #include "gate/private.h"
 
@@ -36,7 +37,7 @@ struct check *check_new(struct gate *gate, const char *workspace)
 
     check->gate = gate;
     check->workspace = workspace != NULL ? xstrdup(workspace) : NULL;
-    check->plan.keeps_arns = gate->live != NULL;
+    check->plan.keeps_arns = gate->keeps_arns;
     check->reader = plan_reader_new(&check->plan);
     return check;
 }
@@ -125,7 +126,7 @@ static struct plan *take_earlier_plan(void *context)
     check->policy = NULL;
     check->settings = (struct settings){ 0 };
     check->judgement = (struct judgement){ 0 };
-    check->plan = (struct plan){ .keeps_arns = check->gate->live != NULL };
+    check->plan = (struct plan){ .keeps_arns = check->gate->keeps_arns };
     return &check->plan;
 }
 
@@ -222,4 +223,13 @@ const struct judgement *check_judge(struct check *check, struct error *err)
     charge(check, plan_kept_bytes(&check->plan) + judgement->arena.used +
                       judgement->finding_count * sizeof(struct finding));
     return ok ? judgement : NULL;
+}
+
+const struct judgement *check_judge_resized(struct check *check,
+                                            const struct resize *resizes,
+                                            size_t count, struct error *err)
+{
+    judgement_free(&check->judgement);
+    predict_after_resizes(&check->plan, resizes, count);
+    return check_judge(check, err);
 }

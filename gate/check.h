@@ -16,6 +16,7 @@
 #include "gate/gate.h"
 
 struct check;
+struct resize;
 
 /* `workspace` is copied, and may be NULL. check_free() accepts NULL. */
 struct check *check_new(struct gate *gate, const char *workspace);
@@ -65,5 +66,13 @@ void check_look_up(struct check *check, const atomic_bool *cancelled);
  */
 MUST_USE const struct judgement *check_judge(struct check *check,
                                              struct error *err);
+
+/*
+ * After check_judge(), whose result it replaces: judges the plan that would be
+ * made once these groups were resized. Not for a check that looks up.
+ */
+MUST_USE const struct judgement *
+check_judge_resized(struct check *check, const struct resize *resizes,
+                    size_t count, struct error *err);
 
 #endif

@@ -84,6 +84,7 @@ struct gate *gate_new(const struct gate_options *options, struct error *err)
     if (options->policy_path != NULL)
         gate->policy_path = xstrdup(options->policy_path);
     gate->fail_on = SETTING_UNSET;
+    gate->keeps_arns = options->keeps_arns || options->live;
     gate->budget_bytes = options->budget_bytes;
     if (configure(gate, options, err))
         return gate;

@@ -15,6 +15,7 @@ struct gate_options {
     const char *policy_path;
     const char *fail_on; /* Overrides the policy: error, warning or never. */
     size_t budget_bytes; /* For all unfinished checks together; 0 is no cap. */
+    bool keeps_arns;     /* Also without `live`, for a caller that calls AWS. */
     bool live;
     const char *live_role;
     const char *ca_file;

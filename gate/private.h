@@ -22,6 +22,7 @@ struct gate {
 
     size_t budget_bytes;
     atomic_size_t kept_bytes;
+    bool keeps_arns;
     struct live *live; /* NULL unless the cloud is to be asked. */
 };
 

@@ -32,6 +32,11 @@ int command_health(int argc, char **argv)
     return refuse_command(argc, argv);
 }
 
+int command_prepare(int argc, char **argv)
+{
+    return refuse_command(argc, argv);
+}
+
 struct live *live_new(const char *role, const char *ca_file, struct error *err)
 {
     (void)role, (void)ca_file;

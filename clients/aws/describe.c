@@ -99,6 +99,7 @@ static bool read_node_group(const struct aws_group *group,
         ok = malformed(err);
     else
         ok = check_identity(group, arn, err) && check_settled(status, err);
+    sizes->is_active = text_equal(status, "ACTIVE");
     find_group_behind(group, answer, &sizes->behind);
     json_decref(answer);
     return ok;
@@ -164,6 +165,7 @@ bool aws_describe_read(const struct aws_group *group,
                        const struct aws_reply *reply, struct aws_sizes *sizes,
                        struct error *err)
 {
+    sizes->is_active = false;
     sizes->behind = (struct aws_group){ 0 };
     if (!aws_reply_check(reply, err))
         return false;

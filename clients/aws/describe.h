@@ -11,6 +11,7 @@
 
 struct aws_sizes {
     int32_t min, desired, max;
+    bool is_active; /* Only a node group tells. */
     /* The Auto Scaling group behind a node group. Its name is empty if none. */
     struct aws_group behind;
 };

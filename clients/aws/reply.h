@@ -22,6 +22,7 @@ enum aws_outcome {
 
 struct aws_reply {
     enum aws_outcome outcome;
+    bool had_no_effect;        /* Every attempt was answered with a refusal. */
     const struct buffer *body; /* Borrowed; NULL unless AWS_ANSWERED. */
     struct error failure;      /* Otherwise. Holds no secret. */
 };

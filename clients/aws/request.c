@@ -51,9 +51,11 @@ void aws_request_apply(const struct aws_request *request, CURL *handle,
     curl_easy_setopt(handle, CURLOPT_URL, buffer_text(&request->url));
     if (request->form.len > 0) {
         curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request->form.bytes);
-        http_add_header(headers, "Content-Type: "
-                                 "application/x-www-form-urlencoded; "
-                                 "charset=utf-8");
+        http_add_header(
+            headers, "Content-Type: %s",
+            request->is_json
+                ? "application/json"
+                : "application/x-www-form-urlencoded; charset=utf-8");
     }
     if (request->signer != NULL)
         sign(request, handle, headers);

@@ -13,6 +13,7 @@
 struct aws_request {
     struct buffer url;
     struct buffer form; /* POSTed if not empty. */
+    bool is_json;       /* `form` holds JSON instead. */
 
     const struct aws_credentials *signer; /* NULL to send it unsigned. */
     enum aws_service service;

@@ -24,6 +24,7 @@ struct slot {
     struct aws_request request;
     struct aws_reply reply; /* Of the last attempt that ended. */
     unsigned attempts;      /* That have ended. */
+    unsigned refusals;      /* Of those. */
     int64_t send_at_ms;
 
     CURL *handle;
@@ -132,7 +133,8 @@ static void deliver(struct aws_session *session, struct slot *slot)
     slot->state = SLOT_FREE;
 }
 
-static void read_reply(struct slot *slot, CURLcode result)
+/* Returns whether the answer was a plain refusal. */
+static bool read_reply(struct slot *slot, CURLcode result)
 {
     struct curl_header *type;
     long status = 0;
@@ -140,20 +142,23 @@ static void read_reply(struct slot *slot, CURLcode result)
     if (result != CURLE_OK) {
         aws_reply_from_failure(&slot->reply, result,
                                buffer_text(&slot->request.url));
-        return;
+        return false;
     }
     curl_easy_getinfo(slot->handle, CURLINFO_RESPONSE_CODE, &status);
     bool typed = curl_easy_header(slot->handle, "x-amzn-ErrorType", 0,
                                   CURLH_HEADER, -1, &type) == CURLHE_OK;
     aws_reply_from_answer(&slot->reply, status, typed ? type->value : NULL,
                           &slot->body.text);
+    return status / 100 == 4;
 }
 
 static void end_attempt(struct aws_session *session, struct slot *slot,
                         CURLcode result)
 {
-    read_reply(slot, result);
-    slot->attempts++;
+    bool was_refused = read_reply(slot, result);
+
+    slot->refusals += was_refused;
+    slot->reply.had_no_effect = slot->refusals == ++slot->attempts;
     if (!aws_reply_is_transient(&slot->reply) || slot->request.single_attempt ||
         slot->attempts == AWS_MAX_ATTEMPTS) {
         deliver(session, slot);
@@ -213,6 +218,7 @@ static void abandon(struct aws_session *session, struct slot *slot)
                   "no answer came within the look-up's deadline of %g s",
                   (double)session->timeout_ms / 1000);
     slot->reply.outcome = AWS_FAILED;
+    slot->reply.had_no_effect &= slot->state != SLOT_SENDING;
     deliver(session, slot);
 }
 

@@ -221,6 +221,7 @@ const struct kind kind_eks = {
     .holds_cluster = &holds_cluster,
     .live_service = LIVE_EKS,
     .live_permission = "eks:DescribeNodegroup",
+    .can_prepare = true,
     .resizes_after_roll = true,
     .name_scope = NAMES_IN_CLUSTER,
     .has_node_quota = true,

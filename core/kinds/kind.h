@@ -97,6 +97,7 @@ struct kind {
     const char *live_permission;
     bool accepts_any_bounds; /* Also those that pass the size it has. */
     bool grows_to_minimum;
+    bool can_prepare; /* `nodebounds prepare` can grow its groups. */
     bool resizes_after_roll;
     enum name_scope name_scope;
     bool has_node_quota;

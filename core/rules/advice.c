@@ -1,6 +1,7 @@
 #include "core/rules/advice.h"
 
 #include "base/text.h"
+#include "core/predict/resize.h"
 #include "core/rules/rule.h"
 
 /* Our own few words always fit, so this buffer never has to grow. */
@@ -137,9 +138,7 @@ bool advise_resize(const struct advice *advice, const struct sizes *sizes,
     struct command command = { .out = out };
     size_t start = out->len;
 
-    if (group_has_secret_names(group) || group_holds_secret(group) ||
-        group->before.place.secret || group->after.place.secret ||
-        bounds_break_policy(advice))
+    if (group_hides_resizes(group) || bounds_break_policy(advice))
         return false;
     group->kind->resize(&command, &group->before, sizes);
     if (command.unusable)

@@ -1,6 +1,7 @@
 /* Sizes that break min <= desired <= max where the cloud enforces it. */
 #include <time.h>
 
+#include "core/predict/resize.h"
 #include "core/predict/successors.h"
 #include "core/rules/inquiry.h"
 #include "core/rules/losses.h"
@@ -77,23 +78,6 @@ static void advise_in_code(struct advice *advice, enum slot bound)
             group->kind->when_shrinking);
 }
 
-/* A bound that is not known yet stays as it is, if it can. */
-static struct sizes resize_target(const struct node_group *group,
-                                  struct size desired)
-{
-    const struct sizes *now = group_current_sizes(group);
-    struct sizes target = group->after.sizes;
-
-    target.desired = size_within(desired, &target);
-    if (!size_is_known(target.min))
-        target.min =
-            size_above(now->min, target.desired) ? target.desired : now->min;
-    if (!size_is_known(target.max))
-        target.max =
-            size_above(target.desired, now->max) ? target.desired : now->max;
-    return target;
-}
-
 static void say_when_read(struct advice *advice)
 {
     const struct plan *plan = advice->plan;
@@ -109,20 +93,14 @@ static void say_when_read(struct advice *advice)
 
 /* In a blue/green switch, the old groups' capacity is the size that is needed.
  */
-static struct size size_to_grow_to(struct advice *advice)
+static void say_handover(struct advice *advice)
 {
     const struct node_group *group = advice->group;
     const struct handover *handover = group->cluster->handover;
-    struct size desired = group_current_sizes(group)->desired;
     struct size share = handover_share(group);
-    struct size in_code = group->code[SLOT_DESIRED].value;
 
-    if (group->code[SLOT_DESIRED].origin == ORIGIN_CERTAIN &&
-        size_above(in_code, desired) &&
-        size_equal(size_within(in_code, &group->after.sizes), in_code))
-        desired = in_code;
-    if (!size_above(share, desired))
-        return desired;
+    if (!size_above(share, own_wanted_size(group)))
+        return;
     say(&advice->fix, "%s", handover->largest->address);
     if (handover->count > 1)
         say(&advice->fix, " and %u more give up their floors",
@@ -133,7 +111,16 @@ static struct size size_to_grow_to(struct advice *advice)
         " in this %s, with %s. This group's share of that is %s.\n",
         plan_word(advice), CAPACITY(advice, handover->capacity),
         NODES(advice, share));
-    return share;
+}
+
+static struct sizes sizes_to_advise(struct advice *advice, enum slot bound)
+{
+    const struct node_group *group = advice->group;
+
+    if (bound == SLOT_MAX)
+        return resize_target(group, group_current_sizes(group)->desired);
+    say_handover(advice);
+    return growth_target(group);
 }
 
 /* A group cannot have moved past the bounds that it still has. */
@@ -165,12 +152,13 @@ static void advise_resizing(struct advice *advice, enum slot bound)
     const struct node_group *group = advice->group;
     struct buffer *fix = &advice->fix;
     bool grows = bound == SLOT_MIN;
-    struct sizes target =
-        resize_target(group, grows ? size_to_grow_to(advice)
-                                   : group_current_sizes(group)->desired);
+    struct sizes target = sizes_to_advise(advice, bound);
 
     say(fix, "Nothing inside the same apply, such as a provisioner or an "
              "action, can help: the size that was read is still sent.\n");
+    if (grows && group->kind->can_prepare && !group_hides_resizes(group))
+        say(fix, "nodebounds prepare can grow the group for you, from the size "
+                 "it has by then.\n");
     if (may_fit_by_now(group)) {
         say(fix, "If the group has %s to %s ", grows ? "grown" : "shrunk",
             SIZE(group->after.sizes.of[bound]));
@@ -194,14 +182,11 @@ static bool advise_on_desired_in_code(struct advice *advice, enum slot bound)
     struct buffer *fix = &advice->fix;
 
     if (code->ignored == IGNORED_NO) {
-        struct size wanted = bound == SLOT_MIN
-                                 ? size_to_grow_to(advice)
-                                 : group_current_sizes(group)->desired;
+        struct size wanted = sizes_to_advise(advice, bound).desired;
 
         say(fix, "Set %s within the new bounds, in the same change.",
             FIELD(advice, SLOT_DESIRED));
-        advise_setting(advice, SLOT_DESIRED,
-                       size_within(wanted, &group->after.sizes));
+        advise_setting(advice, SLOT_DESIRED, wanted);
         return false;
     }
     if (code->ignored == IGNORED_YES)
@@ -292,7 +277,8 @@ const struct rule rule_min_above_desired = {
         "size in ignore_changes, the one that is sent is the live size, "
         "whatever the code says, so a minimum raised above it is rejected "
         "partway through the apply.\n"
-        "Grow the group with the printed command, then plan again. For a new "
+        "Grow the group with nodebounds prepare or the printed command, then "
+        "plan again. For a new "
         "or replaced group, or a desired size that the plan changes, correct "
         "the code instead.",
     .judges_untagged = true,

@@ -107,6 +107,16 @@ static bool raises_past(const struct node_group *group, int32_t nodes)
            planned.nodes > before.nodes;
 }
 
+static bool is_under(const struct node_limit *ceiling,
+                     const struct node_group *group)
+{
+    return pattern_matches(ceiling->selects.address, group->address) &&
+           pattern_matches(ceiling->selects.cluster,
+                           group->after.place.cluster != NULL
+                               ? group->after.place.cluster
+                               : group->cluster->place.cluster);
+}
+
 static const struct node_limit *ceiling_passed(const struct settings *settings,
                                                const struct node_group *group)
 {
@@ -118,11 +128,7 @@ static const struct node_limit *ceiling_passed(const struct settings *settings,
 
         if (raises_past(group, ceiling->nodes) &&
             (lowest == NULL || ceiling->nodes < lowest->nodes) &&
-            pattern_matches(ceiling->selects.address, group->address) &&
-            pattern_matches(ceiling->selects.cluster,
-                            group->after.place.cluster != NULL
-                                ? group->after.place.cluster
-                                : group->cluster->place.cluster))
+            is_under(ceiling, group))
             lowest = ceiling;
     }
     return lowest;
@@ -191,6 +197,18 @@ void node_limits_mark(const struct plan *plan, const struct settings *settings,
                 (has_ceilings && ceiling_passed(settings, group) != NULL);
         }
     }
+}
+
+bool node_limits_exceeded(const struct settings *settings,
+                          const struct node_group *group, struct size nodes)
+{
+    for (size_t i = 0; i < settings->ceilings.count; i++) {
+        const struct node_limit *ceiling = settings->ceilings.items[i];
+
+        if (nodes.nodes > ceiling->nodes && is_under(ceiling, group))
+            return is_on(settings, &rule_above_ceiling);
+    }
+    return false;
 }
 
 static void check_quota(struct inquiry *inquiry, const struct node_group *group)

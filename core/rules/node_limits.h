@@ -8,4 +8,8 @@
 void node_limits_mark(const struct plan *plan, const struct settings *settings,
                       bool *breaks_policy);
 
+/* Whether so many nodes are above a ceiling, whatever the group's maximum. */
+bool node_limits_exceeded(const struct settings *settings,
+                          const struct node_group *group, struct size nodes);
+
 #endif

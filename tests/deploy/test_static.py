@@ -51,7 +51,7 @@ def test_tries_a_policy(alone, tmp_path):
     assert done.returncode == 1 and done.stdout.startswith(b"unmatched  floors[0]")
 
 
-@pytest.mark.parametrize("arguments", [["serve"], ["health"], ["check", "--live"]])
+@pytest.mark.parametrize("arguments", [["serve"], ["health"], ["prepare"], ["check", "--live"]])
 def test_says_what_it_lacks(alone, arguments):
     done = alone(*arguments, stdin=PLAN)
     assert (done.returncode, done.stdout) == (2, b"")

@@ -29,6 +29,8 @@ AUTHORIZATION = re.compile(
 )
 SERVICES = {
     "DescribeNodegroup": "eks",
+    "UpdateNodegroupConfig": "eks",
+    "DescribeUpdate": "eks",
     "DescribeAutoScalingGroups": "autoscaling",
     "AssumeRole": "sts",
 }
@@ -201,6 +203,9 @@ class AwsStandin(ThreadingHTTPServer):
                 if isinstance(fault, Refusal):
                     raise Refusal(fault.status, fault.code)
                 return fault
+        return self.perform(call, form)
+
+    def perform(self, call, form):
         if call.action == "ContainerCredentials":
             return json.dumps(self.issue().fields("Token"))
         if call.action.startswith("AssumeRole"):

@@ -1,0 +1,47 @@
+/* One group on its way to its new bounds, and the guards on that way. */
+#ifndef CLI_PREPARE_GROWTH_H
+#define CLI_PREPARE_GROWTH_H
+
+#include "cli/prepare/eks.h"
+#include "core/predict/resize.h"
+
+enum growth_state {
+    GROWTH_DUE,    /* It has been read, and needs `update`. */
+    GROWTH_READY,  /* It has the new bounds already. */
+    GROWTH_BARRED, /* By a guard. */
+    GROWTH_ERROR,  /* A call failed, and nothing was changed. */
+
+    /* From here on something was sent. */
+    GROWTH_STARTED,
+    GROWTH_DONE,
+    GROWTH_FAILED,
+    GROWTH_UNCERTAIN,
+};
+
+/* Start from `{ .advised = ... }`. */
+struct growth {
+    struct resize advised;
+    enum growth_state state;
+    struct error why; /* For a state that is not the hoped-for one. */
+
+    struct aws_group group;
+    struct sizes found; /* When it was last read. */
+    struct eks_update update;
+};
+
+/* Reads the group, and works out what to send. */
+void growth_survey(struct growth *growth, struct eks *eks);
+
+/* Sends it, if it is due. Survey the group just before. */
+void growth_start(struct growth *growth, struct eks *eks);
+
+/* Asks how the update is going, if it has started. */
+void growth_follow(struct growth *growth, struct eks *eks);
+
+/* Adds a line that says where it stands. */
+void growth_describe(const struct growth *growth, struct buffer *out);
+
+/* Adds a paragraph, if something was sent. */
+void growth_describe_undo(const struct growth *growth, struct buffer *out);
+
+#endif
