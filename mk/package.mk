@@ -31,6 +31,8 @@ install-program: all
 		$(filter-out %.1,$(wildcard docs/*.*))
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" $(wildcard examples/*.*)
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/deploy/atlantis" deploy/atlantis/*
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/deploy/helm/nodebounds" \
+		deploy/helm/nodebounds/alerts.yaml
 
 deb: ## Build a Debian package in build/
 	@scripts/need-packages $(BUILD_PACKAGES) $(DEB_PACKAGES)

@@ -99,10 +99,10 @@ def test_other_parameters_change_nothing(server, query):
 
 
 def test_verbose_shows_routine_notes(server):
-    plan = binary.fixture("noop-desired-nested-variable-map")
+    plan = binary.fixture("ignored-bounds-contain-live")
     queries = {"": False, "&verbose": True, "&verbose=true": True, "&verbose=0": False}
     for query, shown in queries.items():
-        assert ("desired-ignored" in server.check(plan, f"format=text{query}").text) == shown
+        assert ("desired-resent" in server.check(plan, f"format=text{query}").text) == shown
 
 
 def test_any_framing_gives_the_same_report(server):
