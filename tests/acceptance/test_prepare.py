@@ -27,7 +27,6 @@ def aws(stage, home, command):
 @pytest.mark.parametrize(
     "name, sizes",
     [
-        ("ignored-min-above-live", [(7, 12, 18)]),
         ("ignored-min-above-live-max", [(12, 12, 18)]),
         ("handover-to-three-zones", [(0, 14, 20), *[(1, 5, 20)] * 3]),
     ],
@@ -67,7 +66,7 @@ def test_the_request_is_that_of_the_aws_command_and_the_undo_works(stage, tmp_pa
     assert requests[0] == requests[2]
 
 
-def test_the_job_in_the_manual(stage, tmp_path):
+def test_the_job_in_the_manual_raises_a_minimum(stage, tmp_path):
     stage.play(ALL["ignored-min-above-live"])
     (stage.terraform.directory / "saved.tfplan").rename(stage.terraform.directory / "tfplan")
     [job] = re.findall(r"(?s)## In CI\n.*?```sh\n(.*?)```", (ROOT / "docs/prepare.md").read_text())
