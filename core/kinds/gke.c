@@ -264,6 +264,8 @@ static void settle(struct node_group *group)
         before->zones = after->zones > 0 ? after->zones : usual;
     if (after->zones == 0)
         after->zones = before->zones;
+    /* The provider sends new bounds first, but a new count last. */
+    group->roll.ends_first = true;
     /* The configuration does not show an inline pool's settings. */
     group->code[SLOT_DESIRED].alternative |= after->traits & INITIAL_COUNT;
     group->code[SLOT_MIN].alternative |= after->traits & TOTAL_BOUNDS;

@@ -5,6 +5,18 @@ static struct capacity lesser(struct capacity a, struct capacity b)
     return capacity_share_lost(a, b) > 0 ? b : a;
 }
 
+struct capacity course_left(const struct course *course)
+{
+    return course->dips ? course->lowest : course->after;
+}
+
+static void settle_lowest(struct course *course)
+{
+    course->lowest = course->is_away
+                         ? capacity_none()
+                         : lesser(course->before, course_left(course));
+}
+
 bool group_is_left_alone(const struct node_group *group)
 {
     return group->change.action == ACTION_NONE && group->effects == NULL;
@@ -26,8 +38,15 @@ struct course group_course(const struct node_group *group)
         course.is_away |= each->type == EFFECT_DESTROYED &&
                           each->destruction.succession != SUCCESSOR_FIRST;
     }
-    course.lowest =
-        course.is_away ? capacity_none() : lesser(course.before, course.after);
+
+    const struct effect *roll = group_effect(group, EFFECT_ROLLED);
+    if (roll != NULL && roll->roll.ends_first &&
+        capacity_share_lost(course.before, roll->after) > 0 &&
+        capacity_share_lost(course.after, roll->after) > 0) {
+        course.dips = true;
+        course.lowest = roll->after;
+    }
+    settle_lowest(&course);
     return course;
 }
 
@@ -75,8 +94,7 @@ struct course member_course(const struct member *member)
             course.after = capacity_none();
     }
     course.is_away &= course.before.nodes.nodes > 0;
-    course.lowest =
-        course.is_away ? capacity_none() : lesser(course.before, course.after);
+    settle_lowest(&course);
     return course;
 }
 
@@ -121,6 +139,7 @@ struct course cluster_course(const struct cluster *cluster,
                           capacity_none(),          .nodes_lost = size_of(0),
                           .nodes_away = size_of(0), .nodes_shed = size_of(0) };
     struct capacity staying = capacity_none(), stayed = capacity_none();
+    struct capacity left = capacity_none();
     bool one_unit = has_one_unit(cluster);
 
     for (const struct member *each = cluster->members; each != NULL;
@@ -135,6 +154,7 @@ struct course cluster_course(const struct cluster *cluster,
             filter(context, each, &course);
         sum.before = capacity_plus(sum.before, course.before);
         sum.after = capacity_plus(sum.after, course.after);
+        left = capacity_plus(left, course_left(&course));
         sum.is_guessed |= course.is_guessed;
         sum.is_away |= course.is_away;
 
@@ -146,12 +166,12 @@ struct course cluster_course(const struct cluster *cluster,
             sum.nodes_away = size_plus(sum.nodes_away, course.before.nodes);
         } else if (each->before && group->before.exists) {
             staying = capacity_plus(staying, course.before);
-            stayed = capacity_plus(stayed, course.after);
+            stayed = capacity_plus(stayed, course_left(&course));
             sum.nodes_shed = size_plus(sum.nodes_shed, lost);
         }
     }
     sum.lowest = cluster->deleted ? capacity_none()
                  : sum.is_away    ? lesser(staying, stayed)
-                                  : lesser(sum.before, sum.after);
+                                  : lesser(sum.before, left);
     return sum;
 }

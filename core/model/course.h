@@ -6,13 +6,17 @@
 
 struct course {
     struct capacity before, lowest, after;
-    bool is_away;    /* Something is destroyed before any successor exists. */
+    bool is_away; /* Something is destroyed before any successor exists. */
+    bool dips;    /* A group gets smaller machines, and more of them later. */
     bool is_guessed; /* A size was not known, and a bound stands for it. */
 
     /* Of a cluster: the nodes that it loses, and those that are destroyed. */
     struct size nodes_lost, nodes_away;
     struct size nodes_shed; /* Those that it loses from groups that stay. */
 };
+
+/* What a group has once its nodes are replaced, before any later growth. */
+struct capacity course_left(const struct course *course);
 
 /* Sizes that are not known stay so. */
 struct course group_course(const struct node_group *group);

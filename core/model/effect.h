@@ -64,6 +64,7 @@ struct roll {
     struct cause cause;
     const char *where; /* The address that has the cause, if not the group. */
     bool upgrades;     /* The cause is a new Kubernetes version or release. */
+    bool ends_first;   /* The group is resized only after the last node. */
 };
 
 /* A group's effects are listed in the order in which they happen. */

@@ -81,10 +81,14 @@ static void list_steps(struct listing *listing, unsigned faults)
     } else {
         if (group->roll.cause.attribute != NULL &&
             (faults == 0 ||
-             (group->kind->resizes_after_roll && !(faults & ~SIZE_FAULTS))))
-            step(listing, EFFECT_ROLLED,
-                 capacity_of(listing->now.nodes, group->after.machine))
-                ->roll = group->roll;
+             (group->kind->resizes_after_roll && !(faults & ~SIZE_FAULTS)))) {
+            struct effect *effect =
+                step(listing, EFFECT_ROLLED,
+                     capacity_of(listing->now.nodes, group->after.machine));
+
+            effect->roll = group->roll;
+            effect->roll.ends_first |= group->kind->resizes_after_roll;
+        }
         if (faults == 0 && (group->prediction.resizes || change->deferred))
             step(listing, EFFECT_RESIZED, resized(listing, nodes));
     }

@@ -93,11 +93,9 @@ static void describe_no_nodes(struct advice *advice)
     else
         say(&advice->fix,
             "Keep a group running, or add its successor in an earlier apply. "
-            "Karpenter's "
-            "controller may run on these nodes, and cannot start others "
-            "without "
-            "them. Running on Fargate, or on groups that are managed "
-            "elsewhere, is a reason to go ahead.");
+            "An autoscaler that runs on these nodes cannot start others "
+            "without them. Compute that is managed elsewhere is a reason to go "
+            "ahead.");
 }
 
 const struct rule rule_no_nodes_left = {

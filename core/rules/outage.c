@@ -43,7 +43,9 @@ static void leave_out_told(const void *inquiry, const struct member *member,
 {
     if (!inquiry_is_answered(inquiry, member->group))
         return;
-    course->before = course->after = course->lowest;
+    course->before = course->lowest;
+    if (!course->dips)
+        course->after = course->lowest;
     course->is_away = false;
 }
 

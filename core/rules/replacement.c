@@ -14,13 +14,12 @@ bool replaces_nodes(const struct node_group *group)
 
 static void check_group(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (!replaces_nodes(group) ||
-        group_effect(group, EFFECT_REJECTED) != NULL ||
-        !group_loses_capacity(group))
+    if (!replaces_nodes(group) || group_effect(group, EFFECT_REJECTED) != NULL)
         return;
 
     struct course course = group_course(group);
-    if (loss_is_large(inquiry, course.before, course.after))
+    if ((course.dips || group_loses_capacity(group)) &&
+        loss_is_large(inquiry, course.before, course_left(&course)))
         find_in_group(inquiry, group);
 }
 
@@ -103,6 +102,14 @@ static void advise_in_place(struct advice *advice, struct size needed)
 {
     const struct node_group *group = advice->group;
 
+    if (group_effect(group, EFFECT_ROLLED)->roll.ends_first) {
+        say(&advice->fix,
+            "Keep a machine type of that size. Or add a second group with the "
+            "new type and %s, and remove this one in a later apply. Growing "
+            "this group in the same change comes too late.",
+            NODES(advice, needed));
+        return;
+    }
     say(&advice->fix, "Keep a machine type of that size, or make up for it "
                       "with more nodes in the same change");
     if (group->kind->grows_to_minimum &&
@@ -116,11 +123,37 @@ static void advise_in_place(struct advice *advice, struct size needed)
     }
 }
 
+static void advise_starting_size(struct advice *advice, struct size needed)
+{
+    const struct node_group *group = advice->group;
+    const char *block = group->type->layout->inline_block;
+
+    /* Such a size is read only at creation, so any new one asks for that. */
+    if (block != NULL && group->cluster->deleted &&
+        group->code[SLOT_DESIRED].alternative) {
+        say(&advice->fix,
+            "Changing %s replaces the whole cluster, so do not correct it. "
+            "Without it, the group keeps the size that it has.",
+            FIELD(advice, SLOT_DESIRED));
+        advise_ignoring_desired(advice);
+        say(&advice->fix,
+            "\nIf a new cluster is meant, start the group with %s instead.",
+            NODES(advice, needed));
+        return;
+    }
+    say(&advice->fix,
+        "A replacement starts at the configured size, whatever %s says. Start "
+        "it with the capacity that the group has now.",
+        ignore_word(advice));
+    advise_size(advice, SLOT_DESIRED, needed);
+}
+
 void describe_replacement(struct advice *advice)
 {
     const struct node_group *group = advice->group;
     const struct effect *roll = group_effect(group, EFFECT_ROLLED);
     struct course course = group_course(group);
+    struct capacity left = course_left(&course);
     struct size needed =
         capacity_in_nodes(course.before, 1, group->after.machine);
     bool changes_machine =
@@ -133,27 +166,24 @@ void describe_replacement(struct advice *advice)
         say(&advice->message, "The group is replaced");
     }
     say(&advice->message, ": its %s will become %s",
-        CAPACITY(advice, course.before), CAPACITY(advice, course.after));
-    if (changes_machine && course.before.is_weighed &&
-        course.after.is_weighed && !group_holds_secret(group))
+        CAPACITY(advice, course.before), CAPACITY(advice, left));
+    if (changes_machine && course.before.is_weighed && left.is_weighed &&
+        !group_holds_secret(group))
         say(&advice->message, ", with %d percent of the capacity",
-            (int)(100.5 -
-                  100 * capacity_share_lost(course.before, course.after)));
+            (int)(100.5 - 100 * capacity_share_lost(course.before, left)));
     say(&advice->message,
         course.is_away ? ". The old ones go before the new ones exist." : ".");
+    if (course.dips)
+        say(&advice->message, " Only after that does it grow to %s.",
+            CAPACITY(advice, course.after));
     if (changes_machine)
-        say_if_unweighed(advice, course.before, course.after);
+        say_if_unweighed(advice, course.before, left);
     advice->pictures_sizes = !changes_machine;
 
-    if (roll != NULL) {
+    if (roll != NULL)
         advise_in_place(advice, needed);
-        return;
-    }
-    say(&advice->fix,
-        "A replacement starts at the configured size, whatever %s says. Start "
-        "it with the capacity that the group has now.",
-        ignore_word(advice));
-    advise_size(advice, SLOT_DESIRED, needed);
+    else
+        advise_starting_size(advice, needed);
 }
 
 static void describe(struct advice *advice)
@@ -174,7 +204,9 @@ const struct rule rule_replacement_shrinks = {
               "nodes. So does a group that is deleted while others with its "
               "machine types, labels and taints are created, as when a key is "
               "renamed. capacity_loss_percent sets the share.\n"
-              "Set the printed size in code for this apply.",
+              "Set the printed size in code for this apply. That is too late "
+              "for an update of an EKS or GKE group, which is resized only "
+              "after every node has been replaced: add a second group.",
     .can_acknowledge = true,
     .stands_for = RULE_IDS("capacity-drop", LESSER_LOSSES),
     .check_cluster = check_successors,

@@ -17,7 +17,10 @@ static void ignore_desired(struct buffer *fix, const struct node_group *group)
 
     if (layout->ignore_desired == NULL)
         say(fix, "\n  # remove %s from this %s block",
-            size_field(group->type, SLOT_DESIRED), layout->inline_block);
+            group->code[SLOT_DESIRED].alternative
+                ? layout->other_size_paths[SLOT_DESIRED]
+                : size_field(group->type, SLOT_DESIRED),
+            layout->inline_block);
     else if (lifecycle == LIFECYCLE_LIST)
         say(fix, "\n  %s, # in ignore_changes at %s:%u", layout->ignore_desired,
             source->lifecycle_location.file, source->lifecycle_location.line);

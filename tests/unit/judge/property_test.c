@@ -44,6 +44,7 @@ struct draw {
     int nodes, next_nodes;
     const struct sample *machine, *next_machine;
     bool is_refused, autoscaled;
+    bool rolls_first; /* It is resized once every node has been replaced. */
     char sizes[2][32];
     bool is_excused; /* Its loss is waived. */
 };
@@ -126,6 +127,8 @@ static void make_world(struct world *world, uint64_t seed)
     *world = (struct world){ .count = 1 + pick(&seed, MOST_GROUPS) };
     for (size_t i = 0; i < world->count; i++) {
         world->draws[i] = pick_draw(&seed);
+        world->draws[i].rolls_first =
+            world->draws[i].move == ROLLS && !text_equal(type, ASG);
         world->scene.groups[i] = group_of(&world->draws[i], names[i], type);
     }
 }
@@ -155,6 +158,16 @@ static double weight_after(const struct draw *draw)
     return is_away(draw) ? 0 : weigh(draw->nodes, draw->machine);
 }
 
+/* With its new machines, before it has grown. */
+static double weight_between(const struct draw *draw)
+{
+    double rolled = weigh(draw->nodes, draw->next_machine);
+
+    return draw->rolls_first && rolled < weigh(draw->nodes, draw->machine)
+               ? fmin(rolled, weight_after(draw))
+               : weight_after(draw);
+}
+
 static int nodes_lost(const struct draw *draw)
 {
     if (weight_after(draw) >= weigh(draw->nodes, draw->machine) - 1e-9)
@@ -173,12 +186,12 @@ static bool is_half(double left, double had)
 static struct fate fate_of(const struct world *world, size_t cluster)
 {
     struct fate fate = { 0 };
-    double kept = 0, kept_after = 0;
+    double kept = 0, kept_after = 0, between = 0;
     int away = 0, shed = 0, lost = 0;
 
     for (size_t i = 0; i < world->count; i++) {
         const struct draw *draw = &world->draws[i];
-        double after = weight_after(draw);
+        double after = weight_between(draw);
         double before = weigh(draw->nodes, draw->machine);
 
         if (draw->cluster != cluster)
@@ -186,7 +199,8 @@ static struct fate fate_of(const struct world *world, size_t cluster)
         if (draw->is_excused)
             before = after = is_away(draw) ? 0 : after;
         fate.before += before;
-        fate.after += draw->is_excused ? weight_after(draw) : after;
+        fate.after += weight_after(draw);
+        between += weight_between(draw);
         lost += draw->is_excused ? 0 : nodes_lost(draw);
         if (is_away(draw) && !draw->is_excused) {
             away += draw->nodes;
@@ -197,7 +211,7 @@ static struct fate fate_of(const struct world *world, size_t cluster)
         }
     }
     fate.lowest =
-        away > 0 ? fmin(kept, kept_after) : fmin(fate.before, fate.after);
+        away > 0 ? fmin(kept, kept_after) : fmin(fate.before, between);
     if (is_half(fate.after, fate.before))
         fate.nodes_gone = lost;
     if (away > 0 && is_half(kept, fate.before) && away > fate.nodes_gone)
@@ -206,6 +220,18 @@ static struct fate fate_of(const struct world *world, size_t cluster)
         away + shed > fate.nodes_gone)
         fate.nodes_gone = away + shed;
     return fate;
+}
+
+static bool a_group_dips_by_half(const struct world *world)
+{
+    for (size_t i = 0; i < world->count; i++) {
+        const struct draw *draw = &world->draws[i];
+
+        if (weight_between(draw) < weight_after(draw) &&
+            is_half(weight_between(draw), weigh(draw->nodes, draw->machine)))
+            return true;
+    }
+    return false;
 }
 
 static bool must_fail(const struct world *world)
@@ -225,7 +251,8 @@ static bool is_harmless(const struct world *world)
     for (size_t i = 0; i < world->count; i++) {
         const struct draw *draw = &world->draws[i];
 
-        if (draw->is_refused || is_away(draw) || nodes_lost(draw) > 0)
+        if (draw->is_refused || is_away(draw) || nodes_lost(draw) > 0 ||
+            weight_between(draw) < weight_after(draw))
             return false;
     }
     return true;
@@ -273,6 +300,8 @@ static void test_no_plan_passes_that_halves_a_cluster(void **state)
                 "the course is not the oracle's", &world, &trial);
         require(!must_fail(&world) || !trial.judgement.passed, "a false pass",
                 &world, &trial);
+        require(!a_group_dips_by_half(&world) || !trial.judgement.passed,
+                "a group's dip passes", &world, &trial);
         require(!is_harmless(&world) || trial.judgement.passed, "a false alarm",
                 &world, &trial);
         trial_words(&trial, NULL);
