@@ -70,3 +70,13 @@ class Gauge:
         readings.append(self.read())
         lowest = min(readings, key=lambda reading: reading.weight)
         result.update(before=readings[0], lowest=lowest, after=readings[-1])
+
+
+def assert_as_predicted(report, readings):
+    """Moments of one weight are equally low, so the lowest is told by its vCPUs and GiB alone."""
+    (cluster,) = report["clusters"]
+    for moment, reading in readings.items():
+        keys = ("vcpus", "gib") if moment == "lowest" else ("nodes", "vcpus", "gib")
+        observed = {key: getattr(reading, key) for key in keys}
+        predicted = {key: cluster["capacity"][moment][key] for key in keys}
+        assert predicted == observed, f"{moment}: predicted {predicted}, observed {observed}"

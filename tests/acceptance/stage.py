@@ -45,12 +45,12 @@ class Stage:
     def deploy(self, config):
         """The first apply. Many scenarios start alike, so its result is reused."""
         key = self.terraform.program, *config.items()
+        self.terraform.write(config)
         if key in self._deployed:
             state, groups = self._deployed[key]
             self.terraform.state_file.write_bytes(state)
             self.cloud.restore(groups)
             return
-        self.terraform.write(config)
         self.terraform.run("apply", "-auto-approve")
         if {resource["type"] for resource in self.terraform.resources()} <= self.cloud.COPYABLE:
             self._deployed[key] = self.terraform.state_file.read_bytes(), self.cloud.snapshot()

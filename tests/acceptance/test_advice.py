@@ -1,23 +1,63 @@
-"""The advice in a refusal, followed to the letter, unblocks the plan."""
+"""The advice in every refusal, followed word for word, leads to a plan that passes and applies.
+
+The refusals are those of the scenarios' plans in fixtures/. Each may offer three ways out: code
+to change, commands to run, and a block that acknowledges the loss.
+"""
 
 import re
 import subprocess
 
 import pytest
 
-from acceptance import sandbox
+from acceptance import reader, sandbox
+from acceptance.gauge import assert_as_predicted
 from acceptance.scenarios import ALL
-from support.binary import check
+from support.binary import check, fixture
 
 # Debian's aws ignores the AWS_ENDPOINT_URL variables.
 AWS_WRAPPER = """#!/bin/sh
 exec /usr/bin/aws --endpoint-url "$AWS_ENDPOINT_URL_EKS" "$@"
 """
 
-# Code in a finding's fix is indented by two spaces.
-COMMAND = re.compile(r"^  (aws .+)$", re.M)
-SETTING = re.compile(r"^  (?:lifecycle \{ )?(\w+) = (.+?)(?: \})?$", re.M)
-BLOCK = re.compile(r"^  \w[^\n]* \{\n.*?^  \}$", re.M | re.S)
+# The nodes of each group once the printed commands have run and the new plan is applied.
+AFTER_COMMANDS = {
+    "ignored-min-above-live": [7],
+    "ignored-min-above-live-max": [12],
+    "ignored-max-below-live": [7],
+    "bluegreen-switch-to-parked": [6, 6],
+    "handover-to-three-zones": [5, 5, 5, 14],
+}
+
+
+def errors_of(report):
+    return [finding for finding in report["findings"] if finding["severity"] == "error"]
+
+
+def snippets_in(errors):
+    return tuple(each for error in errors for each in reader.snippets(error))
+
+
+def snippets_of(name):
+    return tuple(
+        each for each in snippets_in(errors_of(check(fixture(name)))) if not each.acknowledges
+    )
+
+
+def commands_of(name):
+    return tuple(error["command"] for error in errors_of(check(fixture(name))) if error["command"])
+
+
+def acknowledged_rules(name):
+    blocks = [each for each in snippets_in(errors_of(check(fixture(name)))) if each.acknowledges]
+    return tuple(rule for block in blocks for rule in re.findall(r'rule = "(.+?)"', block.code))
+
+
+def advising(advice_of):
+    """The scenarios that get such advice, but only the first of those that get the same."""
+    first = {}
+    for name in ALL:
+        first.setdefault(advice_of(name), name)
+    return [name for advice, name in first.items() if advice]
 
 
 @pytest.fixture
@@ -30,77 +70,79 @@ def paste(stage, tmp_path):
     return lambda line: subprocess.run(["sh", "-ec", line], env=env, check=True, timeout=120)
 
 
-def the_error(report):
-    (error,) = [finding for finding in report["findings"] if finding["severity"] == "error"]
-    return error
+def rewrite(stage, snippets):
+    path = stage.terraform.directory / "main.tf"
+    for snippet in snippets:
+        path.write_text(reader.follow(path.read_text(), snippet))
 
 
-def assert_unblocked(stage, sizes):
-    report = check(stage.terraform.plan())
-    assert report["verdict"] == "pass", report["findings"]
-    assert stage.terraform.apply_saved() == {}
-    assert sorted(stage.cloud.sizes().values()) == sizes
+def assert_unblocked(stage, *flags):
+    """Gives the capacity during the apply, or None if this cloud has no stand-in."""
+    report = check(stage.terraform.plan(*flags))
+    assert report["verdict"] == "pass", errors_of(report)
+    if not stage.cloud:
+        return None
+    errors, capacity = stage.apply()
+    assert errors == {}
+    assert_as_predicted(report, capacity)
+    return capacity
 
 
-@pytest.mark.parametrize(
-    "name, sizes",
-    [
-        ("ignored-min-above-live", [(7, 7, 18)]),
-        ("ignored-min-above-live-max", [(12, 12, 18)]),
-        ("ignored-max-below-live", [(3, 7, 7)]),
-        ("bluegreen-switch-to-parked", [(0, 6, 9), (3, 6, 9)]),
-    ],
-)
-def test_running_the_printed_command(stage, paste, name, sizes):
-    paste(the_error(check(stage.play(ALL[name])))["command"])
+@pytest.mark.parametrize("name", advising(snippets_of))
+def test_changing_the_code_keeps_the_capacity(stage_for, name):
+    scenario, snippets = ALL[name], snippets_of(name)
+    stage = stage_for(scenario)
+    stage.prepare(scenario)
+    alone = any("first apply this alone" in snippet.lead for snippet in snippets)
+    if not alone:
+        stage.terraform.write(scenario.config)
 
-    assert_unblocked(stage, sizes)
+    rewrite(stage, snippets)
+
+    capacity = assert_unblocked(stage, *([] if alone else scenario.flags))
+    if capacity and capacity["before"].nodes:
+        shares = {key: each.weight / capacity["before"].weight for key, each in capacity.items()}
+        assert shares["lowest"] > 0.99 and shares["after"] < 1.1
+
+
+@pytest.mark.parametrize("name", advising(commands_of))
+def test_running_the_commands(stage, paste, name):
+    stage.prepare(ALL[name])
+    stage.terraform.write(ALL[name].config)
+
+    for command in commands_of(name):
+        paste(command)
+
+    assert_unblocked(stage)
+    assert sorted(sizes.desired for sizes in stage.cloud.sizes().values()) == AFTER_COMMANDS[name]
+
+
+@pytest.mark.parametrize("name", advising(acknowledged_rules))
+def test_acknowledging_the_loss(stage_for, name):
+    scenario = ALL[name]
+    stage = stage_for(scenario)
+    stage.prepare(scenario)
+    stage.terraform.write(scenario.config)
+    errors = errors_of(check(fixture(name)))
+    rejections = [error for error in errors if error["rule"] not in acknowledged_rules(name)]
+
+    rewrite(stage, [each for each in snippets_in(errors) if each.acknowledges])
+    rewrite(stage, snippets_in(rejections))
+
+    capacity = assert_unblocked(stage, *scenario.flags)
+    assert capacity["lowest"].weight < capacity["before"].weight
 
 
 def test_setting_the_bounds_first_leaves_nothing_to_go_stale(stage, paste, live_server):
     plan = stage.play(ALL["ignored-bounds-contain-live"])
     stage.cloud.resize("general", (3, 9, 9))
-    (command,) = COMMAND.findall(the_error(live_server.check(plan).json)["fix"])
+    (error,) = errors_of(live_server.check(plan).json)
+    (command,) = reader.snippets(error)
 
-    paste(command)
+    paste(command.code)
     plan = stage.terraform.plan()
     stage.cloud.resize("general", (2, 11, 12))
 
     assert live_server.check(plan).status == 200
     assert stage.terraform.apply_saved() == {}
     assert stage.cloud.sizes() == {"general": (2, 11, 12)}
-
-
-@pytest.mark.parametrize(
-    "name, sizes",
-    [
-        ("revert-12-to-3", [(1, 12, 20)]),
-        ("oob-scaled-to-zero", [(0, 0, 9)]),
-        ("create-min-above-max", [(6, 6, 6)]),
-        ("replace-latent-invalid-desired", [(5, 12, 20)]),
-        ("replace-with-smaller-instances", [(1, 24, 24)]),
-        ("asg-max-below-live-ignored", [(1, 12, 12)]),
-    ],
-)
-def test_setting_the_printed_lines(stage, name, sizes):
-    fix = the_error(check(stage.play(ALL[name])))["fix"]
-    code = ALL[name].config["main.tf"]
-
-    for setting, value in SETTING.findall(fix):
-        code, edits = re.subn(rf"\b{setting} = .+", f"{setting} = {value}", code)
-        assert edits == 1, setting
-    stage.terraform.write({"main.tf": code})
-
-    assert_unblocked(stage, sizes)
-
-
-@pytest.mark.parametrize(
-    "name, sizes",
-    [("rename-without-moved", [(1, 12, 20)]), ("deliberate-12-to-3", [(1, 3, 20)])],
-)
-def test_pasting_the_printed_block(stage, name, sizes):
-    (block,) = BLOCK.findall(the_error(check(stage.play(ALL[name])))["fix"])
-
-    stage.terraform.write({"pasted.tf": block.replace("WHY", "The batch jobs have moved") + "\n"})
-
-    assert_unblocked(stage, sizes)

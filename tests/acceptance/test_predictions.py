@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from acceptance.gauge import Sizes
+from acceptance.gauge import Sizes, assert_as_predicted
 from acceptance.scenarios import ALL
 from support.binary import check
 
@@ -27,6 +27,11 @@ APPLIED = [
     "asg-create-desired-unset",
     "asg-min-above-live-ignored",
     "asg-max-below-live-ignored",
+    "asg-renamed-destroy-first",
+    "only-group-swapped",
+    "small-group-destroy-first",
+    "same-count-of-tiny-instances",
+    "fewer-larger-instances",
 ]
 # Any other error is a fault of the test's, and must not count as a rejection.
 REFUSED_BY_EKS = re.compile("InvalidParameterException|ResourceInUseException")
@@ -62,9 +67,10 @@ def test_the_apply_does_what_was_predicted(stage, name):
     scenario = ALL[name]
     report = check(stage.play(scenario))
 
-    errors = stage.terraform.apply_saved()
+    errors, capacity = stage.apply()
 
     assert report["groups"]
     assert predicted(report) == observed(stage, errors)
+    assert_as_predicted(report, capacity)
     assert report["verdict"] == scenario.verdict
     assert set(scenario.rules) <= {finding["rule"] for finding in report["findings"]}

@@ -83,7 +83,7 @@ CREATES = [
 REPLACEMENTS = [
     fails(
         "replace-destroy-first",
-        ["replacement-shrinks"],
+        ["replacement-shrinks", "cluster-outage"],
         grown_to_12(ignored(1, 3, 20)),
         ignored(1, 3, 20, **NEWER_TYPE),
     ),
@@ -102,7 +102,7 @@ REPLACEMENTS = [
     # The minimum was raised while the group was large. The apply leaves no group at all.
     fails(
         "replace-latent-invalid-desired",
-        ["min-above-desired"],
+        ["min-above-desired", "cluster-outage"],
         [*grown_to_12(ignored(1, 3, 20)), apply(ignored(5, 3, 20))],
         ignored(5, 3, 20, **NEWER_TYPE),
     ),
@@ -117,8 +117,9 @@ REPLACEMENTS = [
         ["capacity-drop"],
         [
             *grown_to_12(prefixed(1, 3, 20)),
-            refuse_deletes,
+            refuse_deletes(True),
             failed_apply(prefixed(1, 3, 20, **NEWER_TYPE)),
+            refuse_deletes(False),
         ],
         prefixed(1, 3, 20, **NEWER_TYPE),
     ),
@@ -130,7 +131,7 @@ REPLACEMENTS = [
     ),
     fails(
         "rename-with-prefix",
-        ["capacity-drop"],
+        ["capacity-drop", "cluster-outage"],
         grown_to_12(prefixed(1, 3, 20)),
         prefixed(1, 3, 20, label="main"),
     ),

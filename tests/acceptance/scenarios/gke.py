@@ -77,7 +77,7 @@ POOLS = [
     ),
     fails(
         "gke-initial-count-replaces-pool",
-        ["cluster-outage", "replacement-shrinks"],
+        ["replacement-shrinks", "cluster-outage"],
         grown_to_6(one_pool(per_zone(1, 9), initial_node_count=1)),
         one_pool(per_zone(1, 9), initial_node_count=2),
     ),
@@ -100,6 +100,13 @@ POOLS = [
         FIXED_AT_4,
         one_pool(node_count=4, config=machines("n2-standard-2")),
     ),
+    # As much capacity in the end, but the provider resizes only after it has changed the machines.
+    fails(
+        "gke-more-of-smaller-machines",
+        ["replacement-shrinks"],
+        FIXED_AT_4,
+        one_pool(node_count=16, config=machines("n2-standard-2")),
+    ),
 ]
 
 BY_ID = pool(node_count=4, cluster=CLUSTER_ID)
@@ -110,13 +117,13 @@ REPLACED = {"description": "The shop"}
 CLUSTERS = [
     fails(
         "gke-inline-initial-count-replaces-cluster",
-        ["cluster-outage", "replacement-shrinks"],
+        ["replacement-shrinks", "cluster-outage"],
         grown_to_6(inline_pool(initial=1)),
         inline_pool(initial=2),
     ),
     fails(
         "gke-cluster-replaced-pool-by-name",
-        ["no-nodes-left"],
+        ["no-nodes-left", "cluster-outage"],
         FIXED_AT_4,
         on_google(FIXED, **REPLACED),
     ),

@@ -43,8 +43,8 @@ def command(*arguments):
     return lambda stage: stage.terraform.run(*arguments)
 
 
-def refuse_deletes(stage):
-    stage.cloud.eks.refuses_deletes = True
+def refuse_deletes(refuses):
+    return lambda stage: setattr(stage.cloud.eks, "refuses_deletes", refuses)
 
 
 def apply(config):
