@@ -72,8 +72,12 @@ static bool run_checks(struct hearing *hearing)
         if (!has_room(hearing))
             return false;
     }
-    for (size_t i = 0; rule->check_group && i < plan_listed_count(plan); i++) {
+    for (size_t i = 0; rule->check_group && i < plan->groups.count; i++) {
         const struct node_group *group = plan_group(plan, i);
+
+        /* A group that the plan leaves out can change through its cluster. */
+        if (group->change.omitted && group->reached_by == NULL)
+            continue;
 
         if (!inquiry_is_answered(inquiry, group) &&
             (rule->judges_untagged || inquiry_covers(inquiry, group)))
@@ -124,6 +128,21 @@ static void speak_for(struct hearing *hearing, size_t index,
     if (finding->waived_because != NULL &&
         (hearing->inquiry.self & hearing->excusing))
         hearing->excuses[group->index] = index + 1;
+}
+
+static bool is_waived(const struct inquiry *inquiry, const struct rule *rule,
+                      const struct cluster *cluster,
+                      const struct node_group *group)
+{
+    struct inquiry trial = { .rule = rule };
+    struct finding *finding = group != NULL ? find_in_group(&trial, group)
+                                            : find_in_cluster(&trial, cluster);
+    struct error ignored; /* Past the limit on matching, nothing is waived. */
+    bool waived = waivers_apply(inquiry->waivers, finding, &ignored) &&
+                  finding->waived_because != NULL;
+
+    buffer_free(&trial.findings);
+    return waived;
 }
 
 /* Covered, if the rule finds nothing once the waived losses are left out. */
@@ -247,6 +266,8 @@ bool hear_rules(struct judgement *judgement, const struct judge_budget *budget,
     bool ok = true;
 
     inquiry->answered = hearing.groups;
+    inquiry->waivers = &hearing.waivers;
+    inquiry->is_waived = is_waived;
     classify_rules(&hearing);
     waivers_init(&hearing.waivers, judgement);
     for (size_t i = 0; ok && i < rule_count; i++)

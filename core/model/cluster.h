@@ -63,6 +63,7 @@ struct cluster {
     uint8_t other_compute;
     bool secret_name;
     bool deleted, created; /* Both if it is replaced. */
+    bool has_node_pools;   /* Karpenter's, whose nodes no plan counts. */
     bool has_rejection;    /* Of one of its groups. */
 };
 

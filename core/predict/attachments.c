@@ -48,6 +48,15 @@ static bool has_lasting_pool(const struct plan *plan)
     return false;
 }
 
+static bool has_pool(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        if (plan_group(plan, i)->before.uncounted)
+            return true;
+    }
+    return false;
+}
+
 /* NULL if there are several. */
 static struct cluster *only_cluster(const struct plan *plan)
 {
@@ -85,8 +94,11 @@ static bool stays_serverless(struct cluster_index *index,
 static void find_other_compute(struct cluster_index *index)
 {
     const struct plan *plan = index->plan;
-    struct cluster *with_pool =
-        has_lasting_pool(plan) ? only_cluster(plan) : NULL;
+    struct cluster *only = only_cluster(plan);
+    struct cluster *with_pool = has_lasting_pool(plan) ? only : NULL;
+
+    if (only != NULL)
+        only->has_node_pools = has_pool(plan);
 
     if (with_pool != NULL)
         with_pool->other_compute = stays_serverless(index, with_pool)

@@ -65,8 +65,7 @@ const struct rule rule_teardown = {
 static void check_no_nodes(struct inquiry *inquiry,
                            const struct cluster *cluster)
 {
-    if (!has_name(cluster) ||
-        cluster->other_compute == OTHER_COMPUTE_STANDS_ALONE)
+    if (!has_name(cluster))
         return;
 
     struct course course = cluster_course(cluster, NULL, NULL);
@@ -75,7 +74,7 @@ static void check_no_nodes(struct inquiry *inquiry,
          each = each->next)
         is_untold |= member_loses_capacity(each) &&
                      !(inquiry_is_answered(inquiry, each->group));
-    if (is_untold && size_equal(course.after.nodes, size_of(0)))
+    if (is_untold && cluster_is_emptied(inquiry, cluster, &course))
         find_cluster_loss(inquiry, cluster, &course, member_loses_capacity);
 }
 
@@ -126,12 +125,11 @@ static void leave_out_told(const void *inquiry, const struct member *member,
 
 static void check_drop(struct inquiry *inquiry, const struct cluster *cluster)
 {
-    if (!has_name(cluster) || cluster->other_compute != OTHER_COMPUTE_NONE)
+    if (!has_name(cluster))
         return;
 
     struct course untold = cluster_course(cluster, leave_out_told, inquiry);
-    if (cluster_loss_is_large(inquiry, untold.before, untold.after,
-                              untold.nodes_lost)) {
+    if (cluster_drops(inquiry, cluster, &untold)) {
         struct course course = cluster_course(cluster, NULL, NULL);
 
         find_cluster_loss(inquiry, cluster, &course, member_loses_capacity);
@@ -159,8 +157,7 @@ static void describe_drop(struct advice *advice)
             "one at a time, or first grow the pools.\n");
     say(&advice->fix,
         "Shrink in smaller steps, or start the new groups with the capacity of "
-        "the "
-        "old. Where an autoscaler owns a size, put it in %s. %s",
+        "the old. Where an autoscaler owns a size, put it in %s. %s",
         ignore_word(advice), group->kind->when_shrinking);
 }
 

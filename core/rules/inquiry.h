@@ -24,6 +24,10 @@ struct inquiry {
         *answered; /* By group: the rules that a finding stands for. */
     struct arena *arena;
     struct buffer findings, mentions; /* Arrays of those structs. */
+    struct waivers *waivers;
+    bool (*is_waived)(const struct inquiry *inquiry, const struct rule *rule,
+                      const struct cluster *cluster,
+                      const struct node_group *group);
 };
 
 static inline int32_t inquiry_setting(const struct inquiry *inquiry,
@@ -55,6 +59,25 @@ static inline bool inquiry_is_answered(const struct inquiry *inquiry,
                                        const struct node_group *group)
 {
     return (inquiry->answered[group->index] & inquiry->self) != 0;
+}
+
+static inline bool inquiry_rule_is_on(const struct inquiry *inquiry,
+                                      const char *id)
+{
+    return inquiry->settings->severities[rule_index(rule_find(id))] !=
+           SEVERITY_OFF;
+}
+
+/*
+ * Whether a finding of that rule would be waived or acknowledged: about the
+ * group, or if that is NULL, about the cluster.
+ */
+static inline bool inquiry_is_waived(const struct inquiry *inquiry,
+                                     const char *id,
+                                     const struct cluster *cluster,
+                                     const struct node_group *group)
+{
+    return inquiry->is_waived(inquiry, rule_find(id), cluster, group);
 }
 
 /* Each adds a finding of the running rule, valid until the next is added. */

@@ -18,6 +18,36 @@ bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
            loss_is_large(inquiry, had, left);
 }
 
+bool loss_is_large_by_count(const struct inquiry *inquiry,
+                            const struct course *course)
+{
+    return loss_is_large(inquiry,
+                         (struct capacity){ .nodes = course->before.nodes },
+                         course->after);
+}
+
+bool cluster_is_emptied(const struct inquiry *inquiry,
+                        const struct cluster *cluster,
+                        const struct course *course)
+{
+    return size_equal(course->after.nodes, size_of(0)) &&
+           (cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE ||
+            inquiry_is_waived(inquiry, "no-nodes-left", cluster, NULL));
+}
+
+bool cluster_drops(const struct inquiry *inquiry, const struct cluster *cluster,
+                   const struct course *course)
+{
+    bool is_large = loss_is_large(inquiry, course->before, course->after);
+
+    if (course->nodes_lost.nodes < LEAST_DROP_NODES)
+        return false;
+    if (is_large && cluster->other_compute == OTHER_COMPUTE_NONE)
+        return true;
+    return (is_large || loss_is_large_by_count(inquiry, course)) &&
+           inquiry_is_waived(inquiry, "capacity-drop", cluster, NULL);
+}
+
 bool group_loses_capacity(const struct node_group *group)
 {
     if (group->effects == NULL ||

@@ -17,6 +17,21 @@ bool loss_is_large(const struct inquiry *inquiry, struct capacity had,
 bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
                            struct capacity left, struct size nodes_gone);
 
+/*
+ * A loss that is waived is reported wherever the node counts alone show it,
+ * also where larger machines or other compute make up for it. Its waiver then
+ * covers the findings that would otherwise take its place.
+ */
+bool loss_is_large_by_count(const struct inquiry *inquiry,
+                            const struct course *course);
+
+/* Whether no-nodes-left, and whether capacity-drop, applies to this course. */
+bool cluster_is_emptied(const struct inquiry *inquiry,
+                        const struct cluster *cluster,
+                        const struct course *course);
+bool cluster_drops(const struct inquiry *inquiry, const struct cluster *cluster,
+                   const struct course *course);
+
 /* Whether the group ends with less, in sizes that count the same thing. */
 bool group_loses_capacity(const struct node_group *group);
 

@@ -64,14 +64,21 @@ static bool any_comes_back(const struct inquiry *inquiry,
     return false;
 }
 
+/* Karpenter's nodes matter only where no group shows that there are some. */
+static bool has_uncounted_nodes(const struct cluster *cluster)
+{
+    return cluster_has_built_in_nodes(cluster) ||
+           (cluster->has_node_pools &&
+            cluster_course(cluster, NULL, NULL).before.nodes.nodes == 0);
+}
+
 /* Other compute makes up for an outage as it would for a deletion. */
 static bool is_outage(const struct inquiry *inquiry,
                       const struct cluster *cluster,
                       const struct course *course)
 {
     if (cluster->deleted && cluster->created)
-        return course->before.nodes.nodes > 0 ||
-               cluster_has_built_in_nodes(cluster);
+        return course->before.nodes.nodes > 0 || has_uncounted_nodes(cluster);
     /* If nothing comes back, the loss is a lasting one and has other rules. */
     if (!course->is_away || !any_comes_back(inquiry, cluster))
         return false;
@@ -102,8 +109,8 @@ static void describe_replaced(struct advice *advice)
         "The cluster itself is replaced (%s), so every workload goes with the "
         "old one and its %s.",
         cluster->before->address,
-        cluster_has_built_in_nodes(cluster) ? "nodes"
-                                            : CAPACITY(advice, course->before));
+        has_uncounted_nodes(cluster) ? "nodes"
+                                     : CAPACITY(advice, course->before));
     say(&advice->fix,
         "Undo the change that the %s marks as forcing the replacement. If a "
         "new cluster is meant, build it beside this one, and move the "

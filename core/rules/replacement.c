@@ -14,12 +14,15 @@ bool replaces_nodes(const struct node_group *group)
 
 static void check_group(struct inquiry *inquiry, const struct node_group *group)
 {
-    if (!replaces_nodes(group) || group_effect(group, EFFECT_REJECTED) != NULL)
+    if (!replaces_nodes(group) ||
+        group_effect(group, EFFECT_REJECTED) != NULL ||
+        group->before.unit != group->after.unit)
         return;
 
     struct course course = group_course(group);
-    if ((course.dips || group_loses_capacity(group)) &&
-        loss_is_large(inquiry, course.before, course_left(&course)))
+    if (loss_is_large(inquiry, course.before, course_left(&course)) ||
+        (loss_is_large_by_count(inquiry, &course) &&
+         inquiry_is_waived(inquiry, inquiry->rule->id, NULL, group)))
         find_in_group(inquiry, group);
 }
 
@@ -36,10 +39,10 @@ static bool whole_cluster_drops(const struct inquiry *inquiry,
 {
     struct course course = cluster_course(cluster, NULL, NULL);
 
-    return size_equal(course.after.nodes, size_of(0)) ||
-           (cluster->other_compute == OTHER_COMPUTE_NONE &&
-            cluster_loss_is_large(inquiry, course.before, course.after,
-                                  course.nodes_lost));
+    return (inquiry_rule_is_on(inquiry, "no-nodes-left") &&
+            cluster_is_emptied(inquiry, cluster, &course)) ||
+           (inquiry_rule_is_on(inquiry, "capacity-drop") &&
+            cluster_drops(inquiry, cluster, &course));
 }
 
 /* The first of the groups that go together gets the finding. */
