@@ -95,7 +95,7 @@ static void read_code(struct plan *plan, const struct bundle *bundle)
         tree->run.arena.used + table_bytes(&tree->run.memory);
 }
 
-/* What the plan shows by itself, where the code has not told. */
+/* What the plan shows by itself, which stands over what a module should do. */
 static enum ignoring infer_ignoring(const struct node_group *group,
                                     enum slot slot)
 {
@@ -116,9 +116,10 @@ static void finish_code(struct node_group *group)
 {
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         struct coded_size *code = &group->code[slot];
+        enum ignoring shown = infer_ignoring(group, (enum slot)slot);
 
-        if (code->ignored == IGNORED_UNKNOWN)
-            code->ignored = (uint8_t)infer_ignoring(group, (enum slot)slot);
+        if (shown != IGNORED_UNKNOWN)
+            code->ignored = (uint8_t)shown;
         if (code->origin == ORIGIN_CERTAIN)
             code->written = code->value;
     }
