@@ -319,7 +319,6 @@ def any_later_state(chance, read, planned):
 
 
 @pytest.mark.slow
-@pytest.mark.unsanitized
 @pytest.mark.parametrize("seed", range(4))
 def test_whatever_the_group_has_become_it_never_shrinks_nor_writes_unasked(aws, seed):
     chance = random.Random(seed)
