@@ -57,21 +57,40 @@ static struct roll find_roll(struct plan *plan, const struct layout *layout,
     return roll;
 }
 
-/* `before` and `after` are states of the intake's two readings. */
-static struct roll roll_of(struct intake *intake, const struct entry *entry,
-                           const struct group_state *before,
-                           const struct group_state *after)
+/* `before` and `after` are states of the intake's two readings, or NULL. */
+static struct revision revision_of(const struct intake *intake,
+                                   const struct entry *entry,
+                                   const struct group_state *before,
+                                   const struct group_state *after)
 {
-    const struct layout *layout = entry->known->type->layout;
+    struct revision revision = { entry->before, entry->after, entry->last_sent,
+                                 before == NULL ||
+                                     change_creates(&entry->change) };
 
-    if (layout == NULL || before == NULL || after == NULL ||
-        entry->change.action != ACTION_UPDATE)
-        return (struct roll){ 0 };
-    if (layout->block == NULL)
-        return find_roll(intake->plan, layout, entry->last_sent, entry->after);
-    return find_roll(intake->plan, layout,
-                     intake->before.blocks[before - intake->before.states],
-                     intake->after.blocks[after - intake->after.states]);
+    if (entry->known->type->layout->block == NULL)
+        return revision;
+    revision.after = intake->after.blocks[after - intake->after.states];
+    revision.before = revision.last_sent =
+        before != NULL ? intake->before.blocks[before - intake->before.states]
+                       : (struct field){ 0 };
+    return revision;
+}
+
+static void read_revision(struct plan *plan, const struct revision *revision,
+                          struct node_group *group)
+{
+    const struct resource_type *type = group->type;
+    struct setup setup = { 0 };
+
+    if (!revision->creates)
+        group->roll =
+            find_roll(plan, type->layout, revision->last_sent, revision->after);
+    if (type->read_setup != NULL && !group->change.deferred &&
+        group->kind->has_sizes(&group->after) &&
+        type->read_setup(plan, revision, &setup)) {
+        group->setup = arena_alloc(&plan->arena, sizeof setup);
+        *group->setup = setup;
+    }
 }
 
 /* A group that is listed inside its cluster is addressed by its name there. */
@@ -133,7 +152,7 @@ static void narrow_action(struct node_group *group, bool pools_unknown)
             group->after.sizes.of[slot] = size_unknown();
     }
     if (change->action == ACTION_UPDATE && group->type->role == ROLE_CLUSTER &&
-        group->roll.cause.attribute == NULL &&
+        group->roll.cause.attribute == NULL && group->setup == NULL &&
         is_same_pool(&group->before, &group->after))
         change->action = ACTION_NONE;
     if (!group->before.exists &&
@@ -168,7 +187,13 @@ static void add_group(struct intake *intake, const struct entry *entry,
         list_add(&intake->held_groups, group);
         return;
     }
-    group->roll = roll_of(intake, entry, before, after);
+    if (group->type->layout != NULL && after != NULL &&
+        (change_creates(&entry->change) ||
+         entry->change.action == ACTION_UPDATE)) {
+        struct revision revision = revision_of(intake, entry, before, after);
+
+        read_revision(plan, &revision, group);
+    }
     narrow_action(group, intake->after.pools_unknown);
     if (plan->keeps_arns)
         group->arn = plan_copy(plan, field_text(entry->before, "arn"));
@@ -236,8 +261,12 @@ static const char *keep_address(struct intake *intake,
     return plan_copy(intake->plan, entry->address);
 }
 
-static void add_cluster(struct intake *intake, const struct entry *entry)
+/* The plan's groups from `first_pool` on are inside it. */
+static void add_cluster(struct intake *intake, const struct entry *entry,
+                        size_t first_pool)
 {
+    const char *version = entry->known->type->version_path;
+    struct cause cause;
     struct plan *plan = intake->plan;
     struct cluster_resource *added = arena_alloc(&plan->arena, sizeof *added);
     const char *address = keep_address(intake, entry);
@@ -248,7 +277,16 @@ static void add_cluster(struct intake *intake, const struct entry *entry)
         .change = keep_change(intake, entry, address),
         .before = intake->before.cluster,
         .after = intake->after.cluster,
+        .sends_version =
+            version != NULL && entry->change.action == ACTION_UPDATE &&
+            field_presence(field_get(entry->after, version)) != LEFT_OUT &&
+            difference_at(plan, entry->last_sent, entry->after, version,
+                          &cause),
     };
+    for (size_t i = first_pool; i < plan->groups.count; i++) {
+        if (plan_group(plan, i)->setup != NULL)
+            plan_group(plan, i)->setup->cluster = added;
+    }
     list_add(entry->change.omitted ? &intake->held_clusters
                                    : &plan->cluster_resources,
              added);
@@ -280,6 +318,7 @@ bool intake_add_entry(struct intake *intake, const struct entry *entry,
 {
     struct reading *before = &intake->before;
     struct reading *after = &intake->after;
+    size_t first_group = intake->plan->groups.count;
 
     if (entry->change.omitted && intake_lists(intake, entry->address))
         return true;
@@ -290,7 +329,7 @@ bool intake_add_entry(struct intake *intake, const struct entry *entry,
         return false;
     add_groups(intake, entry);
     if (before->cluster.exists || after->cluster.exists)
-        add_cluster(intake, entry);
+        add_cluster(intake, entry, first_group);
     if (before->attachment.exists || after->attachment.exists)
         add_attachment(intake, entry);
     return intake_check_limits(intake, err);

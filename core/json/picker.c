@@ -21,6 +21,8 @@ struct picker {
     struct arena scratch;
     void *context;
 
+    struct picker *second; /* While a second reading is under way. */
+
     /* For the value that comes next, in an object or at the start. */
     const struct shape *member_shape;
     const char *member_key;
@@ -43,10 +45,12 @@ struct picker *picker_new(const struct shape *root, void *context)
     return picker;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a second reading has no third. */
 void picker_free(struct picker *picker)
 {
     if (picker == NULL)
         return;
+    picker_free(picker->second);
     scanner_free(&picker->scanner);
     arena_free(&picker->scratch);
     free(picker);
@@ -220,6 +224,41 @@ static bool add_value(struct picker *picker, enum token token,
     return true;
 }
 
+/* It runs ahead of the first, and stops by itself where its object ends. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool feed_second(struct picker *picker, size_t offset, const char *bytes,
+                        struct error *err)
+{
+    size_t used;
+    bool ok =
+        picker_feed(picker->second, bytes,
+                    (size_t)(picker->scanner.end - bytes), offset, &used, err);
+
+    if (picker_is_complete(picker->second)) {
+        picker_free(picker->second);
+        picker->second = NULL;
+    }
+    return ok;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool add_object(struct picker *picker, const char *bytes, size_t offset,
+                       struct error *err)
+{
+    const struct frame *parent = picker->top;
+    const char *start = picker->scanner.next - 1;
+
+    if (!add_value(picker, TOKEN_OBJECT, err))
+        return false;
+    if (picker->top == parent || picker->top->shape->second_reading == NULL ||
+        !picker->top->shape->wants_second_reading(picker->context))
+        return true;
+    picker->second =
+        picker_new(picker->top->shape->second_reading, picker->context);
+    return feed_second(picker, offset + (size_t)(start - bytes), start, err);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
 bool picker_feed(struct picker *picker, const char *bytes, size_t len,
                  size_t offset, size_t *used, struct error *err)
 {
@@ -227,13 +266,17 @@ bool picker_feed(struct picker *picker, const char *bytes, size_t len,
     bool ok = true;
 
     scanner_feed(scanner, bytes, len < STOPS_MAX_BYTES ? len : STOPS_MAX_BYTES);
+    if (picker->second != NULL)
+        ok = feed_second(picker, offset, bytes, err);
     while (ok) {
         enum token token = scanner_next(scanner);
 
         if (token == TOKEN_KEY) {
             if (!wants_member(picker))
                 scanner_skip_value(scanner, picker->top->wanted_keys);
-        } else if (token >= TOKEN_OBJECT) {
+        } else if (token == TOKEN_OBJECT) {
+            ok = add_object(picker, bytes, offset, err);
+        } else if (token > TOKEN_OBJECT) {
             ok = add_value(picker, token, err);
         } else if (token == TOKEN_CLOSE) {
             ok = close_frame(picker, err);
@@ -261,5 +304,9 @@ bool picker_is_complete(const struct picker *picker)
 
 size_t picker_held_bytes(const struct picker *picker)
 {
-    return picker->scratch.used + picker->scanner.partial.capacity;
+    size_t bytes = 0;
+
+    for (; picker != NULL; picker = picker->second)
+        bytes += picker->scratch.used + picker->scanner.partial.capacity;
+    return bytes;
 }

@@ -206,7 +206,7 @@ static void let_stand(struct hearing *hearing, size_t first)
 
         if (finding->group != NULL)
             speak_for(hearing, i, finding->group, listed);
-        else if (finding->cluster != NULL)
+        else if (finding->cluster != NULL && !finding->leaves_nodes)
             hearing->clusters[finding->cluster->index] |=
                 standing_of(hearing, finding, listed);
     }

@@ -3,7 +3,10 @@
  * provider has checks of its own that run only at apply.
  */
 #include "base/text.h"
+#include "core/kinds/difference.h"
 #include "core/kinds/kind.h"
+
+#define ROTATION_NAME "temporary_name_for_rotation"
 
 enum trait {
     DEFAULT_POOL = 1 << 0,
@@ -24,9 +27,16 @@ static const char *const default_pool_size_paths[] = {
 };
 
 static const char *const pool_fields[] = {
-    "name",          "kubernetes_cluster_id", "mode",
-    "vm_size",       "auto_scaling_enabled",  "enable_auto_scaling",
-    "node_labels.*", "node_taints",           NULL,
+    "name",
+    "kubernetes_cluster_id",
+    "mode",
+    "vm_size",
+    "auto_scaling_enabled",
+    "enable_auto_scaling",
+    "node_labels.*",
+    "node_taints",
+    ROTATION_NAME,
+    NULL,
 };
 
 /* For these the provider makes a temporary pool, and the real one again. */
@@ -38,8 +48,9 @@ static const char *const pool_fields[] = {
         "ultra_ssd_enabled"
 
 static const char *const pool_roll_paths[] = { REBUILD_PATHS, NULL };
+/* Between Ubuntu and Azure Linux, the first needs no temporary pool. */
 static const char *const default_pool_roll_paths[] = {
-    REBUILD_PATHS, "name", "only_critical_addons_enabled", "os_sku", NULL,
+    "os_sku", REBUILD_PATHS, "name", "only_critical_addons_enabled", NULL,
 };
 static const char *const upgrade_paths[] = { "orchestrator_version", NULL };
 
@@ -49,6 +60,7 @@ static const char *const cluster_fields[] = {
     "resource_group_name",
     "default_node_pool.name",
     "default_node_pool.vm_size",
+    ("default_node_pool." ROTATION_NAME),
     "default_node_pool.auto_scaling_enabled",
     "default_node_pool.enable_auto_scaling",
     NULL,
@@ -139,6 +151,50 @@ static void read_cluster(struct reading *reading, struct field resource)
     struct group_state *state = reading_add_pool(reading, pool);
     state->traits = DEFAULT_POOL | SYSTEM_POOL;
     read_sizes(reading, pool, state);
+}
+
+static bool lacks_spare_pool(struct plan *plan, const struct revision *revision,
+                             const char *const *paths, struct setup *setup)
+{
+    return !revision->creates &&
+           field_presence(field_get(revision->after, ROTATION_NAME)) ==
+               LEFT_OUT &&
+           difference_for_certain(plan, revision->last_sent, revision->after,
+                                  paths, &setup->rebuild);
+}
+
+static bool read_pool_setup(struct plan *plan, const struct revision *revision,
+                            struct setup *setup)
+{
+    return lacks_spare_pool(plan, revision, pool_roll_paths, setup);
+}
+
+static bool has_linux_sku(struct field pool)
+{
+    const char *sku = field_text(pool, "os_sku");
+
+    return text_starts_with(sku, "Ubuntu") ||
+           text_starts_with(sku, "AzureLinux");
+}
+
+static bool read_default_pool_setup(struct plan *plan,
+                                    const struct revision *revision,
+                                    struct setup *setup)
+{
+    bool migrates =
+        has_linux_sku(revision->last_sent) && has_linux_sku(revision->after);
+
+    return lacks_spare_pool(plan, revision,
+                            migrates ? &default_pool_roll_paths[1]
+                                     : default_pool_roll_paths,
+                            setup);
+}
+
+static void object(const struct node_group *group,
+                   struct objections *objections)
+{
+    objections_add(objections, FAULT_NO_SPARE_POOL, GROUND_NO_SPARE_POOL,
+                   group->setup->rebuild.attribute);
 }
 
 static bool is_zero_or_unset(struct size size)
@@ -260,6 +316,7 @@ static const struct resource_type types[] = {
         .fields = pool_fields,
         .read = read_pool,
         .layout = &pool_layout,
+        .read_setup = read_pool_setup,
     },
     {
         .terraform = "azurerm_kubernetes_cluster",
@@ -267,6 +324,7 @@ static const struct resource_type types[] = {
         .fields = cluster_fields,
         .read = read_cluster,
         .layout = &default_pool_layout,
+        .read_setup = read_default_pool_setup,
     },
 };
 
@@ -278,6 +336,7 @@ const struct kind kind_aks = {
     .cloud = CLOUD_AZURE,
     .has_sizes = has_any_size,
     .predict = predict,
+    .object = object,
     .resize = resize,
 
     .when_min_passes_size = "AKS grows the pool to the minimum.",

@@ -57,6 +57,24 @@ static const char *const tag_fields[] = {
     NULL,
 };
 
+static const char *const schedule_fields[] = {
+    "arn",      "region",           "autoscaling_group_name",
+    "min_size", "desired_capacity", "max_size",
+    NULL,
+};
+
+static const struct ties group_ties = {
+    .template = { "launch_template.id", "launch_template.name",
+                  (MIXED_TEMPLATE ".launch_template_id"),
+                  (MIXED_TEMPLATE ".launch_template_name") },
+};
+static const struct ties schedule_ties = {
+    .group = "autoscaling_group_name",
+    .optional = { [SLOT_MIN] = "min_size",
+                  [SLOT_DESIRED] = "desired_capacity",
+                  [SLOT_MAX] = "max_size" },
+};
+
 /* These tell the autoscaler the labels and taints of the nodes. */
 #define NODE_TEMPLATE_TAGS "k8s.io/cluster-autoscaler/node-template/"
 
@@ -168,6 +186,27 @@ static void read_tag(struct reading *reading, struct field resource)
             reading_text(reading, resource, "autoscaling_group_name");
 }
 
+/* A size of -1 is not sent. An update keeps one that is left out. */
+static void read_schedule(struct reading *reading, struct field resource)
+{
+    struct attachment_state *state = reading_add_attachment(reading, "aws");
+    struct schedule *schedule = &state->schedule;
+
+    reading_aws_place(reading, resource, "arn", &state->place);
+    schedule->scaling_group =
+        reading_text(reading, resource, "autoscaling_group_name");
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        const struct value *size = value_get(resource.value, size_paths[slot]);
+
+        if (value_is(size, VALUE_NUMBER) && size->text[0] == '-')
+            continue;
+        schedule->sizes.of[slot] =
+            reading_size(reading, resource, size_paths[slot]);
+        if (reading->creates && schedule->sizes.of[slot].state == SIZE_ABSENT)
+            schedule_leave_out(schedule, (enum slot)slot);
+    }
+}
+
 static bool has_sizes(const struct group_state *group)
 {
     return group->sizes.min.state != SIZE_ABSENT &&
@@ -255,6 +294,16 @@ static const struct resource_type types[] = {
         .fields = group_fields,
         .read = read_group,
         .layout = &layout,
+        .ties = &group_ties,
+    },
+    {
+        .terraform = "aws_autoscaling_schedule",
+        .pulumi = "aws:autoscaling/schedule:Schedule",
+        .role = ROLE_ATTACHMENT,
+        .fields = schedule_fields,
+        .read = read_schedule,
+        .ties = &schedule_ties,
+        .attachment = ATTACHMENT_SCHEDULE,
     },
     {
         .terraform = "aws_autoscaling_group_tag",

@@ -1,5 +1,6 @@
 /* EC2 launch templates, which EKS and Auto Scaling groups start nodes from. */
 #include "core/kinds/kind.h"
+#include "core/kinds/user_data.h"
 
 static const char *const fields[] = {
     "arn",
@@ -7,6 +8,8 @@ static const char *const fields[] = {
     "id",
     "name",
     "instance_type",
+    "image_id",
+    "user_data",
     "latest_version",
     "default_version",
     "update_default_version",
@@ -38,6 +41,7 @@ static const char *const watched_paths[] = {
 static void read_template(struct reading *reading, struct field resource)
 {
     struct attachment_state *state = reading_add_attachment(reading, "aws");
+    enum presence image = field_presence(field_get(resource, "image_id"));
 
     reading_aws_place(reading, resource, "arn", &state->place);
     state->template = (struct launch_template){
@@ -46,6 +50,11 @@ static void read_template(struct reading *reading, struct field resource)
         .machine_type = reading_text(reading, resource, "instance_type"),
         .latest_version = reading_size(reading, resource, "latest_version"),
         .default_version = reading_size(reading, resource, "default_version"),
+        .image = (uint8_t)image,
+        .secret_machine =
+            field_is_sensitive(field_get(resource, "instance_type")),
+        .lacks_mime = image == LEFT_OUT &&
+                      user_data_lacks_mime(field_text(resource, "user_data")),
         .updates_default = field_is_true(resource, "update_default_version"),
     };
 }

@@ -83,3 +83,14 @@ uint64_t field_digest(struct field field)
 {
     return digest_of(field.value);
 }
+
+enum presence field_presence(struct field field)
+{
+    const char *text = value_text(field.value);
+
+    if (field_is_unknown(field))
+        return MAYBE_SENT;
+    return (text != NULL && *text != '\0') || value_first(field.value) != NULL
+               ? SENT
+               : LEFT_OUT;
+}

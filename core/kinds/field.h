@@ -6,6 +6,7 @@
 #define CORE_KINDS_FIELD_H
 
 #include "core/json/value.h"
+#include "core/model/setup.h"
 
 struct field {
     const struct value *value, *unknown, *sensitive;
@@ -38,6 +39,9 @@ static inline bool field_has_block(struct field block)
            value_first(block.value) != NULL;
 }
 
+/* Of a text or a list. One that is empty is left out. */
+enum presence field_presence(struct field field);
+
 /* Of all the text under it, in any order. 0 if there is none. */
 uint64_t field_digest(struct field field);
 
@@ -50,6 +54,11 @@ static inline const char *field_text(struct field field, const char *path)
 static inline bool field_is_true(struct field field, const char *path)
 {
     return value_is(value_get(field.value, path), VALUE_TRUE);
+}
+
+static inline bool field_is_false(struct field field, const char *path)
+{
+    return value_is(value_get(field.value, path), VALUE_FALSE);
 }
 
 #endif

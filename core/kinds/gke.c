@@ -6,6 +6,7 @@
 #include "core/kinds/kind.h"
 
 #define DEFAULT_POOL "default-pool"
+#define AUTO_UPGRADE "management.auto_upgrade"
 
 enum trait {
     TOTAL_BOUNDS = 1 << 0,
@@ -37,6 +38,7 @@ static const char *const pool_fields[] = {
     "node_config.taint.*",
     "ignore_node_count_changes",
     "deletion_policy",
+    AUTO_UPGRADE,
     NULL,
 };
 
@@ -61,6 +63,8 @@ static const char *const cluster_fields[] = {
     "deletion_policy",
     "ignore_node_count_changes",
     "node_config.machine_type",
+    "release_channel.channel",
+    ("node_pool." AUTO_UPGRADE),
     "node_pool.name",
     "node_pool.node_count",
     "node_pool.initial_node_count",
@@ -216,6 +220,19 @@ static void read_inline_pools(struct reading *reading, struct field resource)
     }
 }
 
+static void read_channel(struct field resource, struct cluster_state *cluster)
+{
+    static const char *const channels[] = { "RAPID", "REGULAR", "STABLE",
+                                            "EXTENDED" };
+    struct field channel = field_get(resource, "release_channel.channel");
+
+    cluster->secret_setup = field_is_sensitive(channel);
+    for (size_t i = 0; i < ARRAY_LEN(channels); i++) {
+        if (text_equal(value_text(channel.value), channels[i]))
+            cluster->channel = channels[i];
+    }
+}
+
 static void read_cluster(struct reading *reading, struct field resource)
 {
     struct cluster_state *cluster = reading_add_cluster(reading, "google");
@@ -232,6 +249,7 @@ static void read_cluster(struct reading *reading, struct field resource)
     cluster->zones = count_zones(resource);
     if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
         cluster->zones++;
+    read_channel(resource, cluster);
     cluster->protection = read_protection(reading, resource);
     if (field_is_true(resource, "remove_default_node_pool"))
         cluster->dropped_pool = plan_intern(reading->plan, DEFAULT_POOL);
@@ -239,6 +257,32 @@ static void read_cluster(struct reading *reading, struct field resource)
     cluster->manages_nodes = field_is_true(resource, "enable_autopilot");
     if (!cluster->manages_nodes)
         read_inline_pools(reading, resource);
+}
+
+/* Only a pool that turns its upgrades off has a setup. */
+static bool read_setup(struct plan *plan, const struct revision *revision,
+                       struct setup *setup)
+{
+    (void)plan;
+    (void)setup;
+    return field_is_false(revision->after, AUTO_UPGRADE) &&
+           (revision->creates ||
+            field_is_true(revision->last_sent, AUTO_UPGRADE));
+}
+
+static void object(const struct node_group *group,
+                   struct objections *objections)
+{
+    const struct cluster_resource *cluster = group->setup->cluster;
+
+    if (cluster == NULL || cluster->after.channel == NULL)
+        return;
+
+    struct objection *objection =
+        objections_add(objections, FAULT_UPGRADES_REQUIRED,
+                       GROUND_UPGRADES_REQUIRED, AUTO_UPGRADE);
+    objection->value = cluster->after.channel;
+    objection->secret = cluster->after.secret_setup;
 }
 
 static void scale(struct size *size, uint16_t zones)
@@ -360,6 +404,8 @@ static const struct layout inline_layout = {
     .inline_block = "node_pool",
 };
 
+static const struct ties pool_ties = { .cluster = "cluster" };
+
 static const struct resource_type types[] = {
     {
         .terraform = "google_container_node_pool",
@@ -367,6 +413,8 @@ static const struct resource_type types[] = {
         .fields = pool_fields,
         .read = read_pool,
         .layout = &pool_layout,
+        .ties = &pool_ties,
+        .read_setup = read_setup,
     },
     {
         .terraform = "google_container_cluster",
@@ -374,6 +422,7 @@ static const struct resource_type types[] = {
         .fields = cluster_fields,
         .read = read_cluster,
         .layout = &inline_layout,
+        .read_setup = read_setup,
     },
 };
 
@@ -386,6 +435,7 @@ const struct kind kind_gke = {
     .settle = settle,
     .has_sizes = has_sizes,
     .predict = predict,
+    .object = object,
     .zones_of_setting = zones_of_setting,
     .resize = resize,
 

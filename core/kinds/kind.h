@@ -12,6 +12,42 @@ struct request {
     const struct sizes *live; /* What an update finds in the cloud. */
 };
 
+/* The same as attributes. Of a pool inside a cluster, those of its block. */
+struct revision {
+    struct field before, after;
+    struct field last_sent; /* What an update is a difference from. */
+    bool creates;           /* Then only `after` counts. */
+};
+
+#define MAX_OBJECTIONS 16 /* More than there are ways to fail at once. */
+
+/* Start from `{ 0 }`. */
+struct objections {
+    struct objection items[MAX_OBJECTIONS];
+    enum fault faults[MAX_OBJECTIONS];
+    size_t count;
+};
+
+static inline struct objection *objections_add(struct objections *objections,
+                                               enum fault fault,
+                                               enum ground ground,
+                                               const char *attribute)
+{
+    objections->faults[objections->count] = fault;
+    objections->items[objections->count] =
+        (struct objection){ ground, .attribute = attribute };
+    return &objections->items[objections->count++];
+}
+
+#define MAX_TEMPLATE_PATHS 4
+
+/* Attributes whose expressions tell what their values do not yet. Or NULL. */
+struct ties {
+    const char *cluster, *group;
+    const char *template[MAX_TEMPLATE_PATHS];
+    const char *optional[OPTIONAL_COUNT]; /* Of a schedule: by slot. */
+};
+
 /* How a resource's code describes a group. Paths are as Terraform has them. */
 struct layout {
     const char *const *size_paths;
@@ -47,6 +83,12 @@ struct resource_type {
     void (*read)(struct reading *reading, struct field resource);
 
     const struct layout *layout; /* If it yields groups that have sizes. */
+    const struct ties *ties;
+
+    /* Optional, for a create or an update. False if nothing is to be judged. */
+    bool (*read_setup)(struct plan *plan, const struct revision *revision,
+                       struct setup *setup);
+    const char *version_path; /* Of a cluster, if it is judged. */
 
     /* Of an attachment: the paths whose change is worth naming. */
     const char *const *watched_paths;
@@ -74,6 +116,12 @@ struct kind {
     bool (*has_sizes)(const struct group_state *group);
     void (*predict)(const struct request *request,
                     struct prediction *prediction);
+
+    /* With `read_setup`: adds what is refused in the group's setup. */
+    void (*object)(const struct node_group *group,
+                   struct objections *objections);
+    /* Optional: whether a cluster's update goes to a version that it cannot. */
+    bool (*refuses_update)(const struct cluster_resource *cluster);
 
     /* Optional: how many nodes one unit of a setting in code stands for. */
     int (*zones_of_setting)(const struct node_group *group, enum slot slot);

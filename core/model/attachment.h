@@ -4,11 +4,16 @@
 
 #include "core/model/change.h"
 #include "core/model/place.h"
+#include "core/model/setup.h"
 #include "core/model/sizes.h"
+
+struct node_group;
 
 enum attachment_type {
     ATTACHMENT_AUTOSCALER_TAG,
     ATTACHMENT_LAUNCH_TEMPLATE,
+    ATTACHMENT_NETWORK_PLUGIN,
+    ATTACHMENT_SCHEDULE,
     ATTACHMENT_SERVERLESS, /* Lets a cluster run pods without nodes. */
 };
 
@@ -16,8 +21,24 @@ struct launch_template {
     const char *id, *name;
     const char *machine_type;
     struct size latest_version, default_version;
+    uint8_t image; /* An enum presence. */
     bool updates_default;
+    bool secret_machine;
+    bool lacks_mime; /* It has no image, and user data that cannot be merged. */
 };
+
+/* A scheduled action of a scaling group. A size that stays is absent. */
+struct schedule {
+    const char *scaling_group;
+    struct sizes sizes;
+    bool left_out[SLOT_COUNT];
+};
+
+static inline void schedule_leave_out(struct schedule *schedule, enum slot slot)
+{
+    schedule->sizes.of[slot] = size_of(0);
+    schedule->left_out[slot] = true;
+}
 
 /* An attachment on one side of the apply. */
 struct attachment_state {
@@ -26,6 +47,7 @@ struct attachment_state {
     union {
         const char *scaling_group; /* That a tag is for. */
         struct launch_template template;
+        struct schedule schedule;
     };
 };
 
@@ -35,14 +57,18 @@ struct attachment {
     struct change change;
     struct cause changed; /* By an update. */
     struct attachment_state before, after;
+    /* That a schedule resizes, or that a plugin waits for in vain; or NULL. */
+    const struct node_group *group;
 };
 
 /* How a group names its launch template. */
 struct template_link {
     const char *id, *name;
     const char *version; /* A number, $Latest, $Default, or NULL if unknown. */
+    bool leaves_module;  /* Its code takes it from some other module. */
 
-    /* From predict/. Either is NULL where the plan does not show it. */
+    /* From the code or from predict/. Either is NULL where the plan does not
+     * show it. */
     const struct attachment *template;
     const struct launch_template *content; /* Of that very version. */
 };

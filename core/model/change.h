@@ -39,6 +39,12 @@ static inline bool change_creates(const struct change *change)
     return change->action == ACTION_CREATE || change->action == ACTION_REPLACE;
 }
 
+static inline bool change_sends(const struct change *change)
+{
+    return !change->deferred &&
+           (change_creates(change) || change->action == ACTION_UPDATE);
+}
+
 static inline bool change_deletes(const struct change *change)
 {
     return change->action == ACTION_DELETE ||

@@ -13,9 +13,13 @@ struct cluster_state {
     const char *dropped_pool;         /* A pool that it asks to be without. */
     /* With `manages_nodes`: the pools that the cloud itself runs. */
     const char *built_in_pools[MAX_BUILT_IN_POOLS];
+    const char *channel; /* A release channel that upgrades every pool. */
+    uint16_t version;    /* As 33 for 1.33; 0 if not known. */
     uint16_t zones; /* That its pools run in unless they say; 0 if not known. */
     bool exists : 1;
     bool secret_name : 1;
+    bool secret_setup : 1;    /* Its version or channel. */
+    bool lacks_plugin : 1;    /* It is made without a network plugin. */
     bool manages_nodes : 1;   /* As under EKS Auto Mode. */
     bool compute_unknown : 1; /* That, or its pools, until the apply. */
 };
@@ -25,7 +29,21 @@ struct cluster_resource {
     const char *address;
     struct change change;
     struct cluster_state before, after;
+    bool sends_version;
 };
+
+static inline uint16_t cluster_version_after(const struct cluster_resource *own)
+{
+    return own->change.action == ACTION_UPDATE && !own->sends_version
+               ? own->before.version
+               : own->after.version;
+}
+
+static inline bool
+cluster_has_secret_version(const struct cluster_resource *own)
+{
+    return own->before.secret_setup || own->after.secret_setup;
+}
 
 /* A group that moves to another cluster is a member of each, on one side. */
 struct member {
@@ -64,6 +82,7 @@ struct cluster {
     bool secret_name;
     bool deleted, created; /* Both if it is replaced. */
     bool has_node_pools;   /* Karpenter's, whose nodes no plan counts. */
+    bool skips_version;    /* Its own update is refused for that. */
     bool has_rejection;    /* Of one of its groups. */
 };
 

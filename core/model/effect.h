@@ -6,6 +6,7 @@
 #include "core/model/change.h"
 
 struct node_group;
+struct objection;
 
 enum effect_type {
     EFFECT_CREATED,
@@ -26,6 +27,13 @@ enum fault {
     FAULT_SETTINGS = 1 << 5,
     FAULT_DELETE_REFUSED = 1 << 6,
     FAULT_NOT_REACHED = 1 << 7, /* The apply stops at its cluster. */
+    /* Each of these comes with an objection. */
+    FAULT_TEMPLATE_CONFLICT = 1 << 8,
+    FAULT_IMAGE_MISMATCH = 1 << 9,
+    FAULT_VERSION_SKEW = 1 << 10,
+    FAULT_CANNOT_JOIN = 1 << 11,
+    FAULT_NO_SPARE_POOL = 1 << 12,
+    FAULT_UPGRADES_REQUIRED = 1 << 13,
 };
 
 /* A kind's own words for a fault. */
@@ -38,6 +46,7 @@ struct rejection {
     enum fault fault;
     const struct refusal *refusal;   /* Where the kind has words for it. */
     const struct node_group *holder; /* With FAULT_NAME_TAKEN. */
+    const struct objection *objection;
 };
 
 /* When a destroyed group's replacement exists. */

@@ -102,6 +102,7 @@ struct node_group {
     struct sizes stored; /* Before the refresh, if that found a change. */
     struct coded_size code[SLOT_COUNT];
     struct group_source *source; /* NULL without one. */
+    struct setup *setup;         /* NULL unless it sends what may be refused. */
     struct roll roll;            /* If the update replaces every node. */
 
     /* From predict/. */

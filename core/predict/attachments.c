@@ -32,6 +32,44 @@ static void join_tags(const struct plan *plan)
     table_free(&tagged);
 }
 
+/* A preview shows the group behind an EKS group only as it was. */
+static void list_scaling_groups(const struct plan *plan, struct table *groups)
+{
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        struct node_group *group = plan_group(plan, i);
+        const char *name = group->after.scaling_group != NULL
+                               ? group->after.scaling_group
+                               : group->before.scaling_group;
+
+        if (name != NULL && group->after.exists)
+            table_put(groups, &name, sizeof name)->value = group;
+    }
+}
+
+static void join_schedules(const struct plan *plan)
+{
+    struct table groups = { 0 };
+    bool is_listed = false;
+
+    for (size_t i = 0; i < plan->attachments.count; i++) {
+        struct attachment *each = plan->attachments.items[i];
+        const char *name = each->after.schedule.scaling_group;
+
+        if (each->type != ATTACHMENT_SCHEDULE || name == NULL ||
+            !change_sends(&each->change))
+            continue;
+        if (!is_listed)
+            list_scaling_groups(plan, &groups);
+        is_listed = true;
+
+        const struct node_group *group = table_get(&groups, &name, sizeof name);
+        if (group != NULL &&
+            places_may_meet(&group->after.place, &each->after.place))
+            each->group = group;
+    }
+    table_free(&groups);
+}
+
 static bool stays(const struct change *change)
 {
     return change->action == ACTION_NONE || change->action == ACTION_UPDATE;
@@ -120,5 +158,6 @@ static void find_other_compute(struct cluster_index *index)
 void attachments_join(struct cluster_index *index)
 {
     join_tags(index->plan);
+    join_schedules(index->plan);
     find_other_compute(index);
 }

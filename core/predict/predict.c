@@ -37,6 +37,7 @@ void predict_plan(struct plan *plan)
     for (size_t i = 0; i < plan->groups.count; i++)
         predict_group(plan_group(plan, i));
     names_claim(plan);
+    objections_raise(plan);
     for (size_t i = 0; i < plan->groups.count; i++)
         effects_list(plan, plan_group(plan, i));
     successors_find(plan);

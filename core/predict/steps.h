@@ -15,11 +15,14 @@ void names_claim(struct plan *plan);
 /* cluster_changes.c: a change to a cluster becomes changes to its groups. */
 void cluster_changes_spread(struct cluster_index *index);
 
-/* attachments.c: tags, and what else can run a cluster's pods. */
+/* attachments.c: tags, schedules, and what else can run a cluster's pods. */
 void attachments_join(struct cluster_index *index);
 
 /* templates.c: links groups to launch templates, and weighs their machines. */
 void templates_join(struct plan *plan);
+
+/* objections.c: rejects what is refused for other settings than sizes. */
+void objections_raise(struct plan *plan);
 
 /* effects.c */
 

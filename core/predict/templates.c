@@ -61,7 +61,7 @@ static const struct attachment *template_of(const struct templates *templates,
                    ? found
                    : NULL;
     return state == &group->after && link->id == NULL && link->name == NULL &&
-                   group->change.action != ACTION_NONE
+                   !link->leaves_module && group->change.action != ACTION_NONE
                ? find(&templates->created_in, group->change.module)
                : NULL;
 }
@@ -78,6 +78,20 @@ static bool is_latest(const char *version,
             size_equal(size_of(number), template->latest_version));
 }
 
+/* Whether the apply leaves that version, or NULL if unknown, the latest. */
+static bool is_latest_after(const char *version,
+                            const struct attachment *template)
+{
+    const struct launch_template *after = &template->after.template;
+
+    if (version == NULL || is_latest(version, after))
+        return true;
+    return text_equal(version, "$Default") &&
+           (change_creates(&template->change) ||
+            (after->updates_default &&
+             template->change.action == ACTION_UPDATE));
+}
+
 /* A plan shows only the latest version of a template, on each side. */
 static const struct launch_template *
 content_of(const struct template_link *link, bool is_after)
@@ -85,14 +99,16 @@ content_of(const struct template_link *link, bool is_after)
     const struct attachment *template = link->template;
     const struct launch_template *before = &template->before.template;
     const struct launch_template *after = &template->after.template;
-    bool is_new = change_creates(&template->change);
 
-    if (is_after && template->after.exists &&
-        (link->version == NULL || is_latest(link->version, after) ||
-         (text_equal(link->version, "$Default") &&
-          (is_new || after->updates_default)) ||
-         (is_new && text_equal(link->version, "1"))))
-        return after;
+    if (is_after && template->after.exists) {
+        if (is_latest_after(link->version, template))
+            return after;
+        if (change_creates(&template->change) ||
+            (text_equal(link->version, "$Default") &&
+             after->default_version.state != SIZE_ABSENT &&
+             size_changes(before->default_version, after->default_version)))
+            return NULL;
+    }
     return template->before.exists && is_latest(link->version, before) ? before
                                                                        : NULL;
 }

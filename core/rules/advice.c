@@ -4,12 +4,6 @@
 #include "core/predict/resize.h"
 #include "core/rules/rule.h"
 
-/* Our own few words always fit, so this buffer never has to grow. */
-static struct buffer buffer_over(struct phrase *phrase)
-{
-    return (struct buffer){ phrase->text, 0, sizeof phrase->text };
-}
-
 static void add_size(struct buffer *out, struct size size)
 {
     if (size_is_shown(size))

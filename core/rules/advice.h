@@ -37,6 +37,12 @@ struct phrase {
     char text[96];
 };
 
+/* Our own few words always fit, so this buffer never has to grow. */
+static inline struct buffer buffer_over(struct phrase *phrase)
+{
+    return (struct buffer){ phrase->text, 0, sizeof phrase->text };
+}
+
 /* "7", or what stands for a size that may not or cannot be shown. */
 struct phrase size_phrase(struct size size);
 

@@ -15,6 +15,8 @@ struct finding {
     const void *detail;             /* Whatever else its rule needs. */
     bool routine;                   /* Shown to people only on request. */
     bool in_full;                   /* Shown with its advice, even as a note. */
+    bool
+        leaves_nodes; /* A cluster's rejection that hides none of its losses. */
 
     /* From the judge. */
     bool acknowledged_earlier; /* An old acknowledgement covers nothing. */

@@ -16,7 +16,15 @@
     ROW(max_unavailable_above_max) \
     ROW(name_collision) \
     ROW(autoscaling_invalid) \
+    ROW(launch_template_conflict) \
+    ROW(image_mismatch) \
+    ROW(version_skew) \
+    ROW(nodes_cannot_join) \
+    ROW(rotation_name_missing) \
+    ROW(auto_upgrade_required) \
     ROW(delete_refused) \
+    ROW(schedule_invalid) \
+    ROW(cni_after_nodes) \
     ROW(group_unread) \
     ROW(size_unknown) \
     ROW(teardown) \

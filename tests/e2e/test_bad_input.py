@@ -98,4 +98,5 @@ def test_every_format_says_error(name, start):
 
 
 def test_a_key_repeated_where_it_cannot_matter_does_no_harm():
-    assert check(PLAN.replace(b'"disk_size"', b'"disk_size":1,"disk_size"'))["verdict"] == "fail"
+    repeated = PLAN.replace(b'"subnet_ids"', b'"subnet_ids":1,"subnet_ids"')
+    assert repeated != PLAN and check(repeated)["verdict"] == "fail"

@@ -18,6 +18,7 @@
 static const struct known_type stack, other_resource, nameless;
 
 struct notes {
+    struct dependencies dependencies;
     bool has_steps, has_nameless_step, has_error_diagnostic, has_refresh_step;
 };
 
@@ -270,6 +271,28 @@ static void merge_steps(struct intake *intake, struct node_group *earlier,
         ->value = earlier;
 }
 
+static bool add_entry(struct intake *intake, const struct step *step,
+                      const struct entry *entry, struct error *err)
+{
+    struct dependencies *known = &notes_of(intake)->dependencies;
+    const struct value *urns = value_get(step->value, "newState.dependencies");
+    struct plan *plan = intake->plan;
+    size_t groups = plan->groups.count;
+    size_t clusters = plan->cluster_resources.count;
+    size_t attachments = plan->attachments.count;
+
+    if (!intake_add_entry(intake, entry, err))
+        return false;
+    if (groups < plan->groups.count)
+        dependencies_add_group(known, urns, plan_group(plan, groups));
+    if (clusters < plan->cluster_resources.count)
+        dependencies_add_cluster(known,
+                                 plan->cluster_resources.items[clusters]);
+    if (attachments < plan->attachments.count)
+        dependencies_add_attachment(known, plan, urns);
+    return true;
+}
+
 static bool add_step(struct intake *intake, const struct step *step,
                      struct entry *entry, struct error *err)
 {
@@ -287,7 +310,7 @@ static bool add_step(struct intake *intake, const struct step *step,
         entry->change.action != ACTION_NONE)
         return error_set(err, ERROR_MALFORMED,
                          "the step for %.400s has no inputs", urn);
-    if (!intake_add_entry(intake, entry, err))
+    if (!add_entry(intake, step, entry, err))
         return false;
     if (index == plan->groups.count)
         return true;
@@ -378,6 +401,7 @@ static void add_shapes(struct arena *arena, struct shape *root)
     shape_link(arena, state, "inputs", attributes);
     shape_link(arena, state, "outputs", attributes);
     shape_add(arena, state, "ignoreChanges");
+    shape_add(arena, state, "dependencies");
     shape_add(arena, state, "delete")->hollow = true;
     shape_add(arena, state, "pendingReplacement")->hollow = true;
     shape_add(arena, state, "retainOnDelete")->hollow = true;
@@ -429,6 +453,16 @@ static bool finish(struct intake *intake, const struct value *root,
     return true;
 }
 
+static size_t kept_bytes(const void *notes)
+{
+    return dependencies_bytes(&((const struct notes *)notes)->dependencies);
+}
+
+static void free_notes(void *notes)
+{
+    dependencies_free(&((struct notes *)notes)->dependencies);
+}
+
 const struct input input_pulumi = {
     .tool = &tool_pulumi,
     .remedy =
@@ -437,4 +471,6 @@ const struct input input_pulumi = {
     .recognises = recognises,
     .finish = finish,
     .notes_bytes = sizeof(struct notes),
+    .kept_bytes = kept_bytes,
+    .free_notes = free_notes,
 };

@@ -11,6 +11,7 @@ static void add_shapes(struct arena *arena, struct shape *root)
     changes_add_shapes(arena, root);
     configuration_add_shapes(arena, root);
     facts_add_shapes(arena, root);
+    wiring_add_shapes(arena, root);
 }
 
 static bool recognises(struct intake *intake, const struct value *root)
@@ -105,6 +106,8 @@ static bool finish(struct intake *intake, const struct value *root,
     facts_finish(plan, root);
     join_drift(notes);
     join_configuration(plan, notes, !text_starts_with(version, "0"));
+    ties_join(&notes->wiring, plan);
+    wiring_free(&notes->wiring);
     return true;
 }
 
@@ -112,7 +115,8 @@ static size_t kept_bytes(const void *kept)
 {
     const struct terraform_notes *notes = kept;
 
-    return notes->arena.used + configuration_bytes(&notes->configuration);
+    return notes->arena.used + configuration_bytes(&notes->configuration) +
+           wiring_bytes(&notes->wiring);
 }
 
 static void free_notes(void *kept)
@@ -121,6 +125,7 @@ static void free_notes(void *kept)
 
     arena_free(&notes->arena);
     configuration_free(&notes->configuration);
+    wiring_free(&notes->wiring);
 }
 
 const struct input input_terraform = {

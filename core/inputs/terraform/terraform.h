@@ -4,6 +4,7 @@
 
 #include "core/inputs/intake.h"
 #include "core/inputs/terraform/configuration.h"
+#include "core/inputs/terraform/wiring.h"
 
 extern const struct input input_terraform;
 extern const struct tool tool_terraform;
@@ -20,6 +21,7 @@ struct terraform_notes {
     struct arena arena;
     struct drift *drifts;
     struct configuration configuration;
+    struct wiring wiring;
     bool plans_resources; /* Something is left once it is applied. */
     bool plans_groups;    /* Of a type that holds node groups. */
 };

@@ -2,7 +2,8 @@
  * EKS managed node groups. A change to any size sends all three, and EKS
  * refuses them unless min <= desired <= max.
  */
-#include "core/kinds/kind.h"
+#include "base/text.h"
+#include "core/kinds/eks/eks.h"
 
 static const char *const size_paths[] = {
     "scaling_config.min_size",
@@ -21,6 +22,9 @@ static const char *const group_fields[] = {
     "node_group_name",
     "node_role_arn",
     "instance_types",
+    "ami_type",
+    "disk_size",
+    "remote_access",
     "launch_template.id",
     "launch_template.name",
     "labels.*",
@@ -38,6 +42,8 @@ static const char *const cluster_fields[] = {
     "region",
     "name",
     "role_arn",
+    "version",
+    "bootstrap_self_managed_addons",
     "compute_config.enabled",
     "compute_config.node_pools",
     NULL,
@@ -46,6 +52,18 @@ static const char *const cluster_fields[] = {
 static const char *const fargate_fields[] = {
     "arn", "region", "cluster_name", "pod_execution_role_arn", NULL,
 };
+
+static const char *const addon_fields[] = { "addon_name", "cluster_name",
+                                            NULL };
+
+static const struct ties group_ties = {
+    .cluster = "cluster_name",
+    .template = { "launch_template.id", "launch_template.name" },
+    .optional = { [OPTIONAL_IMAGE_TYPE] = "ami_type",
+                  [OPTIONAL_VERSION] = "version",
+                  [OPTIONAL_MACHINES] = "instance_types" },
+};
+static const struct ties addon_ties = { .cluster = "cluster_name" };
 
 static const struct refusal holds_cluster = {
     "EKS does not delete a cluster that still has managed node groups",
@@ -113,6 +131,18 @@ static void read_cluster(struct reading *reading, struct field resource)
     cluster->place.cluster = reading_text(reading, resource, "name");
     cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
     read_auto_mode(reading, field_get(resource, "compute_config"), cluster);
+    cluster->version = eks_minor_of(field_text(resource, "version"));
+    cluster->secret_setup = field_is_sensitive(field_get(resource, "version"));
+    cluster->lacks_plugin =
+        field_is_false(resource, "bootstrap_self_managed_addons");
+}
+
+static void read_addon(struct reading *reading, struct field resource)
+{
+    if (reading->creates &&
+        text_equal(field_text(resource, "addon_name"), "vpc-cni"))
+        reading_add_attachment(reading, "aws")->place.cluster =
+            reading_text(reading, resource, "cluster_name");
 }
 
 static void read_fargate(struct reading *reading, struct field resource)
@@ -186,6 +216,8 @@ static const struct resource_type types[] = {
         .fields = group_fields,
         .read = read_group,
         .layout = &layout,
+        .ties = &group_ties,
+        .read_setup = eks_read_setup,
     },
     {
         .terraform = "aws_eks_cluster",
@@ -193,6 +225,16 @@ static const struct resource_type types[] = {
         .role = ROLE_CLUSTER,
         .fields = cluster_fields,
         .read = read_cluster,
+        .version_path = "version",
+    },
+    {
+        .terraform = "aws_eks_addon",
+        .pulumi = "aws:eks/addon:Addon",
+        .role = ROLE_ATTACHMENT,
+        .fields = addon_fields,
+        .read = read_addon,
+        .ties = &addon_ties,
+        .attachment = ATTACHMENT_NETWORK_PLUGIN,
     },
     {
         .terraform = "aws_eks_fargate_profile",
@@ -212,6 +254,8 @@ const struct kind kind_eks = {
     .cloud = CLOUD_AWS,
     .has_sizes = has_sizes,
     .predict = predict,
+    .object = eks_object,
+    .refuses_update = eks_refuses_update,
     .resize = resize,
 
     .when_shrinking = "EKS does not honour PodDisruptionBudgets when it "

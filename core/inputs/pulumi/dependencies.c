@@ -1,0 +1,122 @@
+/*
+ * Ties a step to those that it depends on, which come before it. A preview
+ * lists only direct dependencies.
+ */
+#include "core/inputs/pulumi/pulumi.h"
+
+static void *named(const struct table *table, const struct value *urn)
+{
+    return value_text(urn) != NULL
+               ? table_get(table, urn->text, strlen(urn->text))
+               : NULL;
+}
+
+/* NULL if none of the URNs is in the table, or several are. */
+static void *only(const struct table *table, const struct value *urns)
+{
+    void *found = NULL;
+
+    for (const struct value *each = value_first(urns); each;
+         each = each->next) {
+        void *resource = named(table, each);
+
+        if (resource != NULL && found != NULL && resource != found)
+            return NULL;
+        if (resource != NULL)
+            found = resource;
+    }
+    return found;
+}
+
+static void remember(struct table *table, const char *urn, void *resource)
+{
+    table_put(table, urn, strlen(urn))->value = resource;
+}
+
+void dependencies_free(struct dependencies *known)
+{
+    table_free(&known->clusters);
+    table_free(&known->templates);
+    table_free(&known->attachments);
+}
+
+size_t dependencies_bytes(const struct dependencies *known)
+{
+    return table_bytes(&known->clusters) + table_bytes(&known->templates) +
+           table_bytes(&known->attachments);
+}
+
+void dependencies_add_cluster(struct dependencies *known,
+                              struct cluster_resource *cluster)
+{
+    if (cluster->after.exists)
+        remember(&known->clusters, cluster->address, cluster);
+}
+
+void dependencies_add_group(const struct dependencies *known,
+                            const struct value *urns, struct node_group *group)
+{
+    struct template_link *link = group->after.link;
+
+    if (link != NULL && link->id == NULL && link->name == NULL) {
+        const struct attachment *template = only(&known->templates, urns);
+
+        if (template != NULL && change_creates(&template->change))
+            link->template = template;
+        link->leaves_module = value_first(urns) != NULL;
+    }
+    if (group->setup != NULL) {
+        group->setup->cluster = only(&known->clusters, urns);
+        group->setup->follows_cluster = group->setup->cluster != NULL;
+    }
+}
+
+static void tie_plugin(const struct dependencies *known,
+                       const struct plan *plan, const struct value *urns,
+                       struct attachment *plugin)
+{
+    const struct cluster_resource *cluster = only(&known->clusters, urns);
+    const char *name = plugin->after.place.cluster;
+
+    for (const struct value *each = value_first(urns); each;
+         each = each->next) {
+        const struct node_group *group = named(&plan->addresses, each);
+        struct setup *setup = group != NULL ? group->setup : NULL;
+
+        if (setup != NULL && setup->cluster != NULL &&
+            (name != NULL ? name == group->after.place.cluster
+                          : cluster == setup->cluster))
+            setup->awaited_by = plugin;
+    }
+}
+
+/* Of several steps for one resource, the last takes the first's place. */
+static struct attachment *merge(struct dependencies *known, struct list *list)
+{
+    struct attachment *newest = list->items[list->count - 1];
+    struct table_entry *first = table_put(&known->attachments, newest->address,
+                                          strlen(newest->address));
+
+    if (first->value == NULL)
+        return first->value = newest;
+    list->count--;
+    return memcpy(first->value, newest, sizeof *newest);
+}
+
+void dependencies_add_attachment(struct dependencies *known, struct plan *plan,
+                                 const struct value *urns)
+{
+    struct attachment *attachment =
+        plan->attachments.items[plan->attachments.count - 1];
+
+    if (!attachment->after.exists)
+        return;
+    attachment = merge(known, &plan->attachments);
+    if (attachment->type == ATTACHMENT_LAUNCH_TEMPLATE)
+        remember(&known->templates, attachment->address, attachment);
+    else if (attachment->type == ATTACHMENT_NETWORK_PLUGIN)
+        tie_plugin(known, plan, urns, attachment);
+    else if (attachment->type == ATTACHMENT_SCHEDULE &&
+             attachment->after.schedule.scaling_group == NULL)
+        attachment->group = only(&plan->addresses, urns);
+}

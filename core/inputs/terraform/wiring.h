@@ -1,0 +1,95 @@
+/*
+ * Which blocks of a plan's `configuration` refer to which, and wait for which.
+ * It lists no locals and no dynamic blocks, so a path that is found is certain
+ * and one that is not found proves nothing.
+ */
+#ifndef CORE_INPUTS_TERRAFORM_WIRING_H
+#define CORE_INPUTS_TERRAFORM_WIRING_H
+
+#include "base/buffer.h"
+#include "core/kinds/kind.h"
+
+/* A resource, a module call, a variable, an output, or one expression. */
+struct block {
+    const char *name; /* "TYPE.NAME", "module.M", "var.V" or "output.O". */
+    struct wired_module *scope; /* Where its references lead from. */
+    union {
+        struct wired_module *module; /* Of a call. */
+        struct known_block *details; /* Of a resource that a kind reads. */
+    };
+    uint32_t searched[2]; /* The last search for values, and for waits. */
+    uint16_t value_count; /* The references that its values come from. */
+    uint16_t count;       /* With those that it only waits for. */
+    bool is_call;
+    const char *references[];
+};
+
+/* An expression is NULL where the code has none. */
+struct known_block {
+    const struct resource_type *type;
+    struct block *cluster, *group, *template;
+    struct block *optional[OPTIONAL_COUNT];
+    const char *template_key; /* As in `[0]`, if it names one instance. */
+    struct target *instances; /* For ties.c. */
+    bool are_listed;
+};
+
+/* A module, whatever instances it has. */
+struct wired_module {
+    struct block **blocks; /* Once it has ended: see wiring_end_module(). */
+    struct block *gate;    /* What its call waits for. */
+    size_t count;
+};
+
+/* Start from `{ 0 }`. */
+struct wiring {
+    struct arena arena;
+    struct table names;
+    struct buffer text;
+    struct list open_scopes, open_blocks, pending;
+    struct wired_module *root;
+    const struct block *waiter; /* Whose waits are marked now. */
+    uint32_t searches[2];
+    size_t steps;
+    bool has_changes; /* The plan's changes came before its configuration. */
+    bool has_gaps;    /* It passed a limit. */
+};
+
+size_t wiring_bytes(const struct wiring *wiring);
+void wiring_free(struct wiring *wiring);
+
+/* Moves its blocks, which are the last of the open ones, into the module. */
+void wiring_end_module(struct wiring *wiring, struct wired_module *module);
+
+/* The one copy of that text, which is what names and references point to. */
+struct table_entry *wiring_intern(struct wiring *wiring, const char *prefix,
+                                  const char *text, size_t len);
+
+/* NULL if the module has no such block, or one that refers to nothing. */
+struct block *wiring_find(const struct wired_module *module, const char *name);
+
+/* The resource with that role that a value comes from, unless several do. */
+struct block *wiring_source(struct wiring *wiring, struct block *expression,
+                            enum role role);
+
+bool wiring_waits_for(struct wiring *wiring, struct block *waiter,
+                      const struct block *awaited);
+
+/* Whether a module's caller gives it a value that no apply can change. */
+bool wiring_is_settled(struct wiring *wiring, struct block *expression);
+
+/* The end of the name at `text`, and of the instance key that may follow. */
+const char *address_skip_name(const char *text);
+const char *address_skip_key(const char *text);
+
+/* wiring_reader.c */
+struct shape;
+void wiring_add_shapes(struct arena *arena, struct shape *root);
+
+/* ties.c */
+
+/* Whether any change leaves a question that the wiring may answer. */
+bool ties_are_needed(const struct plan *plan);
+void ties_join(struct wiring *wiring, struct plan *plan);
+
+#endif

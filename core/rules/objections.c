@@ -1,0 +1,93 @@
+#include "core/rules/objections.h"
+
+void find_objections(struct inquiry *inquiry, const struct node_group *group,
+                     enum fault fault)
+{
+    for (const struct effect *each = group->effects; each; each = each->next) {
+        if (each->type == EFFECT_REJECTED && each->rejection.fault == fault)
+            find_in_group(inquiry, group)->detail = each->rejection.objection;
+    }
+}
+
+void find_in_attachment(struct inquiry *inquiry,
+                        const struct attachment *attachment)
+{
+    struct finding *finding = find_in_plan(inquiry);
+
+    finding->address = attachment->address;
+    finding->detail = attachment;
+    if (attachment->group != NULL)
+        finding->cluster = attachment->group->cluster;
+}
+
+struct phrase version_phrase(int minor, bool secret)
+{
+    struct phrase phrase = { HIDDEN };
+    struct buffer out = buffer_over(&phrase);
+
+    if (!secret)
+        buffer_printf(&out, "1.%d", minor);
+    return phrase;
+}
+
+void advise_text(struct advice *advice, const char *attribute, const char *text,
+                 bool secret)
+{
+    if (!secret)
+        say(&advice->fix, "\n  %s%s\"%s\"", ATTRIBUTE(advice, attribute),
+            advice->plan->tool->assignment, text);
+}
+
+void advise_in_module(struct advice *advice, const struct change *change,
+                      const char *words)
+{
+    if (change->module != NULL)
+        say(&advice->fix, " In terraform-aws-modules/eks, %s.", words);
+}
+
+static void say_what_is_done(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+    const struct cluster_resource *cluster = group->setup->cluster;
+
+    if (cluster != NULL && group->setup->follows_cluster &&
+        !group->cluster->skips_version) {
+        if (change_creates(&cluster->change))
+            say(&advice->message, " The cluster will exist by then.");
+        else if (cluster_version_after(cluster) > cluster->before.version)
+            say(&advice->message, " The control plane will be at %s by then.",
+                version_phrase(cluster_version_after(cluster),
+                               cluster_has_secret_version(cluster))
+                    .text);
+    }
+    if (group->change.action == ACTION_REPLACE && group->change.creates_first)
+        say(&advice->message, " The old group stays.");
+}
+
+static void point_at_attribute(struct advice *advice)
+{
+    const struct objection *objection = objection_of(advice);
+    const struct node_group *group = advice->group;
+    const char *block = group->type->layout->block;
+    struct buffer path = { 0 };
+
+    if (objection->ground == GROUND_USER_DATA) {
+        advise_at(advice, group->after.link->template->address,
+                  objection->attribute);
+    } else if (inline_block_of(group->type) == NULL) {
+        if (block != NULL)
+            buffer_printf(&path, "%s.", block);
+        buffer_add(&path, objection->attribute);
+        advise_at(advice, group->address, path.bytes);
+        buffer_free(&path);
+    }
+}
+
+void say_answer(struct advice *advice, const char *answer)
+{
+    if (answer != NULL)
+        say(&advice->message, " (\"%s\")", answer);
+    say(&advice->message, ".");
+    say_what_is_done(advice);
+    point_at_attribute(advice);
+}

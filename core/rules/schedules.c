@@ -1,0 +1,121 @@
+/* Scheduled actions that are refused, or that empty a group by accident. */
+#include "core/rules/objections.h"
+#include "core/rules/rule.h"
+
+static const char *const attributes[SLOT_COUNT] = {
+    "min_size",
+    "desired_capacity",
+    "max_size",
+};
+
+static bool writes_zero(const struct schedule *schedule, enum slot slot)
+{
+    return !schedule->left_out[slot] &&
+           size_equal(schedule->sizes.of[slot], size_of(0));
+}
+
+static bool empties_group(const struct schedule *schedule)
+{
+    return (schedule->left_out[SLOT_DESIRED] || schedule->left_out[SLOT_MAX]) &&
+           !writes_zero(schedule, SLOT_DESIRED) &&
+           !writes_zero(schedule, SLOT_MAX);
+}
+
+static void check(struct inquiry *inquiry)
+{
+    const struct list *attachments = &inquiry->plan->attachments;
+
+    for (size_t i = 0; i < attachments->count; i++) {
+        const struct attachment *each = attachments->items[i];
+        const struct schedule *schedule = &each->after.schedule;
+
+        if (each->type != ATTACHMENT_SCHEDULE || !change_sends(&each->change))
+            continue;
+        if (faults_of_sizes(&schedule->sizes) != 0 ||
+            (each->group != NULL && inquiry_covers(inquiry, each->group) &&
+             empties_group(schedule)))
+            find_in_attachment(inquiry, each);
+    }
+}
+
+static void say_size(struct advice *advice, const struct schedule *schedule,
+                     enum slot slot)
+{
+    if (schedule->left_out[slot])
+        say(&advice->message, "%s, which is left out and so sent as 0",
+            ATTRIBUTE(advice, attributes[slot]));
+    else
+        say(&advice->message, "%s of %s", ATTRIBUTE(advice, attributes[slot]),
+            SIZE(schedule->sizes.of[slot]));
+}
+
+/* Returns the size to look at. */
+static enum slot say_refusal(struct advice *advice,
+                             const struct schedule *schedule)
+{
+    uint16_t fault = faults_of_sizes(&schedule->sizes);
+    enum slot high = fault == FAULT_MAX_BELOW_DESIRED ? SLOT_DESIRED : SLOT_MIN;
+    enum slot low = fault == FAULT_MIN_ABOVE_DESIRED ? SLOT_DESIRED : SLOT_MAX;
+
+    say(&advice->message,
+        "Auto Scaling will reject this scheduled action "
+        "partway through the apply, with a ValidationError: its ");
+    say_size(advice, schedule, high);
+    say(&advice->message, " is above its ");
+    say_size(advice, schedule, low);
+    say(&advice->message, ".");
+    return low;
+}
+
+static enum slot say_emptying(struct advice *advice,
+                              const struct attachment *attachment)
+{
+    enum slot slot = attachment->after.schedule.left_out[SLOT_DESIRED]
+                         ? SLOT_DESIRED
+                         : SLOT_MAX;
+
+    say(&advice->message,
+        "The apply will succeed, but each time that this scheduled action runs "
+        "it will take every node from %s, through its ",
+        attachment->group->address);
+    say_size(advice, &attachment->after.schedule, slot);
+    say(&advice->message, ".");
+    return slot;
+}
+
+static void describe(struct advice *advice)
+{
+    const struct attachment *attachment = advice->finding->detail;
+    const struct schedule *schedule = &attachment->after.schedule;
+    enum slot blamed = faults_of_sizes(&schedule->sizes) != 0
+                           ? say_refusal(advice, schedule)
+                           : say_emptying(advice, attachment);
+
+    say(&advice->fix,
+        "Keep %s <= %s <= %s, and write -1 for each size that is "
+        "to stay as it is.",
+        ATTRIBUTE(advice, attributes[SLOT_MIN]),
+        ATTRIBUTE(advice, attributes[SLOT_DESIRED]),
+        ATTRIBUTE(advice, attributes[SLOT_MAX]));
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (schedule->left_out[slot])
+            say(&advice->fix, "\n  %s%s-1", ATTRIBUTE(advice, attributes[slot]),
+                advice->plan->tool->assignment);
+    }
+    advise_at(advice, attachment->address, attributes[blamed]);
+}
+
+const struct rule rule_schedule_invalid = {
+    .id = "schedule-invalid",
+    .severity = SEVERITY_ERROR,
+    .summary = "A scheduled action is refused, or empties a group by omission",
+    .manual = "An aws_autoscaling_schedule sends all three sizes except those "
+              "that are -1, and a new one sends 0 for each that is left out. "
+              "Auto Scaling refuses sizes that are out of order.\n"
+              "Where they are in order, a desired_capacity or max_size that is "
+              "left out takes every node away when the action runs. That is "
+              "reported for a node group in the plan, unless one of the two is "
+              "written as 0.",
+    .check_plan = check,
+    .describe = describe,
+};

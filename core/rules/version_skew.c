@@ -1,0 +1,115 @@
+/* Kubernetes versions that cannot follow, or go with, each other. */
+#include "core/rules/objections.h"
+#include "core/rules/rule.h"
+#include "core/rules/wording.h"
+
+static void check_cluster(struct inquiry *inquiry,
+                          const struct cluster *cluster)
+{
+    if (!cluster->skips_version)
+        return;
+
+    struct finding *finding = find_in_cluster(inquiry, cluster);
+    finding->address = cluster->after->address;
+    finding->leaves_nodes = true;
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (each->group->roll.upgrades && !each->group->prediction.resizes)
+            inquiry_mention(inquiry, each->group);
+    }
+}
+
+static void check_group(struct inquiry *inquiry, const struct node_group *group)
+{
+    find_objections(inquiry, group, FAULT_VERSION_SKEW);
+}
+
+static void describe_cluster(struct advice *advice)
+{
+    const struct cluster_resource *cluster = advice->finding->cluster->after;
+    bool secret = cluster_has_secret_version(cluster);
+    int from = cluster->before.version;
+    int to = cluster->after.version;
+
+    say(&advice->message,
+        "%s will reject this update partway through the apply: the cluster "
+        "goes from %s to %s, and it can move only one minor version at a time. "
+        "The groups that wait for it are not reached.",
+        cluster->kind->service, version_phrase(from, secret).text,
+        version_phrase(to, secret).text);
+    say(&advice->fix,
+        to > from ? "Upgrade the cluster and its groups by one minor version "
+                    "in each apply, starting with the next."
+                  : "The cluster may have been upgraded outside the code. "
+                    "Write the version that it runs.");
+    advise_in_module(advice, &cluster->change,
+                     "the argument is kubernetes_version, or cluster_version "
+                     "before v21");
+    advise_text(advice, "version",
+                version_phrase(to > from ? from + 1 : from, false).text,
+                secret);
+    advise_at(advice, cluster->address, "version");
+}
+
+static void describe_release(struct advice *advice,
+                             const struct objection *objection)
+{
+    say(&advice->message, "release %s is not valid for Kubernetes %s",
+        shown(objection, objection->value),
+        VERSION(objection, objection->version));
+    say_answer(advice, NULL);
+    say(&advice->fix,
+        "Change %s and %s together, to one minor version. Or remove %s, and "
+        "the group gets its version's latest release.",
+        ATTRIBUTE(advice, "version"), ATTRIBUTE(advice, "release_version"),
+        ATTRIBUTE(advice, "release_version"));
+}
+
+static void describe_group(struct advice *advice,
+                           const struct objection *objection)
+{
+    bool is_above = objection->ground == GROUND_ABOVE_CLUSTER;
+
+    say(&advice->message, "its version %s is %s its cluster's, %s",
+        VERSION(objection, advice->group->setup->version),
+        is_above ? "above" : "more than three minor versions behind",
+        VERSION(objection, objection->version));
+    say_answer(advice, NULL);
+    say(&advice->fix, is_above ? "Upgrade the cluster first. Until then, give "
+                                 "the group its cluster's version."
+                               : "Give the group its cluster's version.");
+    advise_text(advice, "version", VERSION(objection, objection->version),
+                objection->secret);
+}
+
+static void describe(struct advice *advice)
+{
+    if (advice->group == NULL) {
+        describe_cluster(advice);
+        return;
+    }
+    say_rejection(advice);
+    if (objection_of(advice)->ground == GROUND_OTHER_RELEASE)
+        describe_release(advice, objection_of(advice));
+    else
+        describe_group(advice, objection_of(advice));
+}
+
+const struct rule rule_version_skew = {
+    .id = "version-skew",
+    .severity = SEVERITY_ERROR,
+    .summary = "An EKS cluster skips a version, or a group's does not fit",
+    .manual = "A cluster's update may move it by one minor version. A group "
+              "may not be sent a version above its cluster's, and a new group "
+              "none that is more than three behind. An Amazon Linux release "
+              "must be of the version that is sent with it, or else of the "
+              "cluster's, or in an update of the group's own.\n"
+              "Where the cluster's version changes and the group does not wait "
+              "for it, only what is wrong for both versions is reported. One "
+              "version back is not reported, since EKS allows that for seven "
+              "days after an upgrade.",
+    .is_rejection = true,
+    .check_cluster = check_cluster,
+    .check_group = check_group,
+    .describe = describe,
+};

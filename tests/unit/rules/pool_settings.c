@@ -1,0 +1,100 @@
+#include "tests/unit/kit/cases.h"
+#include "tests/unit/kit/changes.h"
+
+#define ROTATION "rotation-name-missing"
+#define UPGRADE "auto-upgrade-required"
+
+#define POOL "'name':'web','node_count':2"
+#define POOL_UPDATE(before, after, unknown)                                    \
+    CHANGED("'update'", AKS, "web", POOL, before, after, unknown)
+#define DEFAULT_POOL(members) ",'default_node_pool':[{" POOL members "}]"
+#define DEFAULT_POOL_UPDATE(before, after)                                     \
+    CHANGED("'update'", "azurerm_kubernetes_cluster", "prod", "'name':'prod'", \
+            DEFAULT_POOL(before), DEFAULT_POOL(after), "")
+#define PODS(count) ",'max_pods':" #count
+#define SKU(name) ",'os_sku':'" name "'"
+#define ROLLS "nodes-roll " AKS ".web"
+
+#define GKE_CLUSTER "google_container_cluster"
+#define ON(channel) ",'release_channel':[{'channel':'" channel "'}]"
+#define PROD_ON(channel) KEPT(GKE_CLUSTER, "prod", "'name':'prod'", ON(channel))
+#define UPGRADES(on) ",'management':[{'auto_upgrade':" #on "}]"
+#define IN_PROD POOL ",'cluster':'projects/p/locations/l/clusters/prod'"
+#define INLINE(members) ON("STABLE") ",'node_pool':[{" POOL members "}]"
+
+static struct rule_case cases[] = {
+    { FIRES(ROTATION, "the name is empty"),
+      { .changes = POOL_UPDATE(
+            PODS(30), PODS(60) ",'temporary_name_for_rotation':''", "") },
+      .says = { "max_pods changes",
+                "temporary_name_for_rotation = \"tmp0\"" } },
+    { FIRES(ROTATION, "an empty block appears, and the usual name is taken"),
+      { .changes =
+            CHANGED("'update'", AKS, "web", "'name':'tmp0','node_count':2",
+                    ",'kubelet_config':[]", ",'kubelet_config':[{}]", "") },
+      .omits = { "tmp0" } },
+    { FIRES(ROTATION, "a known change comes after an unknown one"),
+      { .changes = POOL_UPDATE(PODS(30) ",'vm_size':'a'", PODS(60),
+                               "'vm_size':true") },
+      .says = { "max_pods changes" } },
+    { MISSES(ROTATION, "there is a name"),
+      { .changes = POOL_UPDATE(
+            PODS(30), PODS(60) ",'temporary_name_for_rotation':'spare'", "") },
+      .findings = ROLLS },
+    { MISSES(ROTATION, "the name is not known"),
+      { .changes = POOL_UPDATE(PODS(30), PODS(60),
+                               "'temporary_name_for_rotation':true") },
+      .findings = ROLLS },
+    { MISSES(ROTATION, "an unknown value may not change"),
+      { .changes =
+            POOL_UPDATE(",'vnet_subnet_id':'a'", "", "'vnet_subnet_id':true") },
+      .findings = ROLLS },
+    { MISSES(ROTATION, "only the spelling of values changes"),
+      { .changes = POOL_UPDATE(
+            ",'zones':['1','2'],'snapshot_id':'','fips_enabled':false",
+            ",'zones':['2','1'],'snapshot_id':null,'fips_enabled':null",
+            "") } },
+    { MISSES(ROTATION, "the provider replaces the pool"),
+      { .changes = CHANGED("'delete','create'", AKS, "web", POOL, PODS(30),
+                           PODS(60), "") },
+      .findings = "capacity-gap " AKS ".web" },
+    { FIRES(ROTATION, "a default pool leaves Ubuntu and Azure Linux"),
+      { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu"), SKU("Windows2022")) } },
+    { MISSES(ROTATION, "a default pool moves between those two"),
+      { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu2204"), SKU("AzureLinux3")) },
+      .findings = "nodes-roll azurerm_kubernetes_cluster.prod" },
+
+    { FIRES(UPGRADE, "a new pool names its cluster by id"),
+      { .changes = PROD_ON("RAPID") "," CREATED(GKE, "web", IN_PROD,
+                                                UPGRADES(false), "") },
+      .says = { "RAPID", "auto_upgrade = true" },
+      .omits = { "UNSPECIFIED" } },
+    { FIRES(UPGRADE, "the cluster's id is not known yet"),
+      { .json =
+            PLAN(CREATED(GKE_CLUSTER, "prod", "'name':'prod'",
+                         ON("REGULAR") ",'remove_default_node_pool':true",
+                         "") "," CREATED(GKE, "web", POOL, UPGRADES(false),
+                                         "'cluster':true"),
+                 RESOURCES(BLOCK(GKE_CLUSTER, "prod", "", "") "," BLOCK(
+                     GKE, "web",
+                     REFERS("cluster", "'google_container_cluster.prod.id'"),
+                     ""))) } },
+    { FIRES(UPGRADE, "an inline pool is turned off"),
+      { .changes =
+            CHANGED("'update'", GKE_CLUSTER, "prod", "'name':'prod'",
+                    INLINE(UPGRADES(true)), INLINE(UPGRADES(false)), "") } },
+    { MISSES(UPGRADE, "a pool stays off"),
+      { .changes = PROD_ON("RAPID") "," CHANGED("'update'", GKE, "web", IN_PROD,
+                                                UPGRADES(false),
+                                                UPGRADES(false), "") } },
+    { MISSES(UPGRADE, "the setting is left out"),
+      { .changes = PROD_ON("RAPID") "," CREATED(GKE, "web", IN_PROD, "",
+                                                "'management':true") } },
+    { MISSES(UPGRADE, "the cluster is on no channel"),
+      { .changes = PROD_ON("UNSPECIFIED") "," CREATED(GKE, "web", IN_PROD,
+                                                      UPGRADES(false), "") } },
+    { MISSES(UPGRADE, "the cluster is outside the plan"),
+      { .changes = CREATED(GKE, "web", IN_PROD, UPGRADES(false), "") } },
+};
+
+RULE_CASES(cases)

@@ -1,0 +1,140 @@
+#include "tests/unit/kit/cases.h"
+#include "tests/unit/kit/changes.h"
+
+#define RULE "launch-template-conflict"
+#define TYPES ",'instance_types':['m6i.large']"
+#define TYPE ",'instance_type':'m6i.large'"
+#define IMAGE ",'image_id':'ami-1'"
+#define FILLED_IN                                                              \
+    ",'ami_type':'CUSTOM','disk_size':20,'release_version':'ami-1'"
+
+/* A new version of the template, with what each side has beside the version. */
+#define UPDATED_TEMPLATE(before, after)                                        \
+    CHANGED("'update'", TEMPLATE, "web", LT_1, ",'latest_version':3" before,   \
+            after, "'latest_version':true")
+
+#define TWO_TEMPLATES NEW_TEMPLATE("a", TYPE) "," NEW_TEMPLATE("b", "")
+#define TAKING_ID_FROM(references)                                             \
+    BLOCK(EKS, "web", "'launch_template':[{" REFERS("id", references) "}]", "")
+#define CHOOSING(references)                                                   \
+    PLAN(TWO_TEMPLATES "," NEW_WEB(TYPES USES_NEW, NEW_ID),                    \
+         RESOURCES(BLOCK(TEMPLATE, "a", "", "") "," BLOCK(                     \
+             TEMPLATE, "b", "", "") "," TAKING_ID_FROM(references)))
+#define CHOOSING_INSTANCE(references)                                          \
+    PLAN(NEW_TEMPLATE("t[0]", TYPE) "," NEW_TEMPLATE("t[1]", "") "," NEW_WEB(  \
+             TYPES USES_NEW, NEW_ID),                                          \
+         RESOURCES(                                                            \
+             BLOCK(TEMPLATE, "t", "", "") "," TAKING_ID_FROM(references)))
+
+#define P_USES_NEW                                                             \
+    ",'instanceTypes':['m6i.large'],'launchTemplate':{'id':" LATER             \
+    ",'version':" LATER "}"
+
+static struct rule_case cases[] = {
+    { FIRES(RULE, "a disk size beside a template that is not in the plan"),
+      { .changes = NEW_WEB(USES("1") ",'disk_size':50", "") },
+      .says = { "Remove disk_size", "block_device_mappings.ebs.volume_size" } },
+    { MISSES(RULE, "a disk size and remote access without a template"),
+      { .changes =
+            NEW_WEB(",'disk_size':50,'remote_access':[{}],'launch_template':[]",
+                    "") } },
+    { MISSES(RULE, "the disk size is not known"),
+      { .changes =
+            NEW_WEB(USES("1") ",'remote_access':[]", "'disk_size':true") } },
+    { FIRES(RULE, "remote access, after the old group is destroyed"),
+      { .changes = CHANGED("'delete','create'", EKS, "web", WEB, USES("1"),
+                           USES("1") ",'remote_access':[{}]", "") },
+      .findings = RULE " " EKS ".web, cluster-outage prod",
+      .says = { "will be destroyed", "key_name" } },
+    { FIRES(RULE, "both have an instance type"),
+      { .changes = KEPT_TEMPLATE(TYPE) "," NEW_WEB(TYPES USES("3"), "") },
+      .says = { "aws_launch_template.web sets instance_type" } },
+    { MISSES(RULE, "the template's type and image are empty"),
+      { .changes =
+            KEPT_TEMPLATE(",'instance_type':'','image_id':''") "," NEW_WEB(
+                TYPES USES("3") AT("1.33"), "") } },
+    { MISSES(RULE, "the group takes an older version of the template"),
+      { .changes = KEPT_TEMPLATE(TYPE) "," NEW_WEB(TYPES USES("2"), "") } },
+    { MISSES(RULE, "the default version is an older one"),
+      { .changes =
+            KEPT_TEMPLATE(TYPE ",'update_default_version':true") "," NEW_WEB(
+                TYPES USES("$Default"), "") } },
+    { FIRES(RULE, "the default version follows an update"),
+      { .changes = UPDATED_TEMPLATE(
+            "", TYPE
+            ",'update_default_version':true") "," NEW_WEB(TYPES
+                                                              USES("$Default"),
+                                                          "") } },
+    { FIRES(RULE, "the group keeps the version from before an update"),
+      { .changes =
+            UPDATED_TEMPLATE(TYPE, "") "," NEW_WEB(TYPES USES("3"), "") } },
+    { MISSES(RULE, "the latest version no longer has a type"),
+      { .changes = UPDATED_TEMPLATE(TYPE, "") "," NEW_WEB(TYPES USES("$Latest"),
+                                                          "") } },
+
+    { FIRES(RULE, "all that goes against an image is said at once"),
+      { .changes = KEPT_TEMPLATE(IMAGE) "," NEW_WEB(
+            USES("3") AT("1.33") ",'ami_type':'AL2_x86_64','release_version':'"
+                                 "1.33.0-20250620'",
+            "") },
+      .says = { "Remove ami_type", "Remove version",
+                "Remove release_version" } },
+    { MISSES(RULE, "the AMI type beside an image is CUSTOM"),
+      { .changes = KEPT_TEMPLATE(IMAGE) "," NEW_WEB(
+            USES("3") ",'ami_type':'CUSTOM'", "'version':true") } },
+    { MISSES(RULE, "the image may turn out empty"),
+      { .changes = CREATED(TEMPLATE, "web", "'name':'web'", "",
+                           "'image_id':true") "," NEW_WEB(USES_NEW AT("1.33"),
+                                                          NEW_ID) } },
+    { FIRES(RULE, "an update changes the version of a group with an image"),
+      { .changes = KEPT_TEMPLATE(IMAGE) "," UPDATED_WEB(
+            USES("3") FILLED_IN AT("1.32"), USES("3") FILLED_IN AT("1.33")) },
+      .findings = RULE " " EKS ".web",
+      .says = { "Remove version" },
+      .omits = { "disk_size", "release_version" } },
+    { MISSES(RULE, "an update only repeats what the state filled in"),
+      { .changes = KEPT_TEMPLATE(IMAGE TYPE) "," UPDATED_WEB(
+            USES("2") TYPES FILLED_IN AT("1.32"),
+            USES("3") TYPES FILLED_IN AT("1.32")) },
+      .findings = "nodes-roll " EKS ".web" },
+
+    { FIRES(RULE, "the module's only template is new"),
+      { .changes =
+            NEW_TEMPLATE("a", TYPE) "," NEW_WEB(TYPES USES_NEW, NEW_ID) } },
+    { MISSES(RULE, "nothing tells two new templates apart"),
+      { .changes = TWO_TEMPLATES "," NEW_WEB(TYPES USES_NEW, NEW_ID) } },
+    { FIRES(RULE, "the code refers to the template with a type"),
+      { .json =
+            CHOOSING("'aws_launch_template.a.id','aws_launch_template.a'") } },
+    { MISSES(RULE, "the code refers to the other template"),
+      { .json =
+            CHOOSING("'aws_launch_template.b.id','aws_launch_template.b'") } },
+    { MISSES(RULE, "the code refers to both templates"),
+      { .json = CHOOSING(
+            "'aws_launch_template.a.id','aws_launch_template.b.id'") } },
+    { FIRES(RULE, "the code refers to the instance with a type"),
+      { .json = CHOOSING_INSTANCE("'aws_launch_template.t[0].id','aws_launch_"
+                                  "template.t[0]','aws_launch_template.t'") } },
+    { MISSES(RULE, "the code computes which instance it takes"),
+      { .json = CHOOSING_INSTANCE("'aws_launch_template.t','count.index'") } },
+    { MISSES(
+          RULE,
+          "the id comes from another module, not from the one template here"),
+      { .json =
+            PLAN(NEW_TEMPLATE("a", TYPE) "," NEW_WEB(TYPES USES_NEW, NEW_ID),
+                 RESOURCES(TAKING_ID_FROM("'module.lt.id','module.lt'"))) } },
+
+    { FIRES(RULE, "a preview's group depends on a template with a type"),
+      { .json =
+            PREVIEW(NEW_STEP("create", P_TEMPLATE, "'instanceType':'m6i.large'",
+                             "") "," NEW_STEP("create", P_GROUP,
+                                              P_WEB P_USES_NEW, P_TEMPLATE)) },
+      .says = { "Remove instanceType", "its own instanceTypes" } },
+    { MISSES(RULE, "a preview's group depends on something else"),
+      { .json = PREVIEW(
+            NEW_STEP("create", P_TEMPLATE, "'instanceType':'m6i.large'",
+                     "") "," NEW_STEP("create", P_GROUP, P_WEB P_USES_NEW,
+                                      URN("ssm/parameter:Parameter"))) } },
+};
+
+RULE_CASES(cases)
