@@ -72,7 +72,7 @@ static char *with_plain_line_ends(const char *text, size_t len)
     char *plain = xstrndup(text, len), *out = strchrnul(plain, '\r');
 
     for (const char *at = out; *at != '\0'; at++) {
-        if (at[0] != '\r' || at[1] != '\n')
+        if (at[0] != '\r' || (at[1] != '\n' && at[1] != '\0'))
             *out++ = *at;
     }
     *out = '\0';

@@ -35,6 +35,7 @@ static void describe_exclude(struct advice *advice)
     const struct node_group *group = advice->group;
     enum slot bound = min_passes_size(group) ? SLOT_MIN : SLOT_MAX;
 
+    advise_at_size(advice, bound);
     say(&advice->message, "The new %s of %s is %s the %s there are now. %s",
         slot_word(bound), SIZE(group->after.sizes.of[bound]),
         bound == SLOT_MIN ? "above" : "below",

@@ -50,6 +50,7 @@ static void check_reset(struct inquiry *inquiry, const struct node_group *group)
 
 static void describe_reset(struct advice *advice)
 {
+    advise_at_size(advice, SLOT_DESIRED);
     say(&advice->message, "The apply ");
     say_removal(advice);
     say(&advice->message,
@@ -91,6 +92,7 @@ static void describe_max_removes(struct advice *advice)
 {
     const struct node_group *group = advice->group;
 
+    advise_at_size(advice, SLOT_MAX);
     say(&advice->message, "The new maximum ");
     say_removal(advice);
     say(&advice->message, ", though the %s shows the desired size unchanged.",
@@ -134,6 +136,7 @@ static void describe_scale_down(struct advice *advice)
         describe_replacement(advice);
         return;
     }
+    advise_at_size(advice, SLOT_DESIRED);
     say(&advice->message, "The apply ");
     say_removal(advice);
     say_if_reached(advice, advice->group);

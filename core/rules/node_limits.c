@@ -147,6 +147,7 @@ static void describe_ceiling(struct advice *advice)
 {
     const struct node_limit *ceiling = advice->finding->detail;
 
+    advise_at_size(advice, SLOT_MAX);
     say(&advice->message,
         "The maximum of %s is above the policy's ceiling of "
         "%d.",
@@ -220,6 +221,7 @@ static void check_quota(struct inquiry *inquiry, const struct node_group *group)
 
 static void describe_quota(struct advice *advice)
 {
+    advise_at_size(advice, SLOT_MAX);
     say(&advice->message,
         "The maximum of %s is above the quota of %d nodes a group, so %s may "
         "refuse it.",

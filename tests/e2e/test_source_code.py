@@ -6,7 +6,7 @@ import resource
 
 import pytest
 from support.binary import check, run
-from support.plans import change, eks, encode, gke, gke_cluster, keep, plan, state
+from support.plans import change, eks, encode, gke, gke_cluster, keep, plan, resize, state
 
 GROUP = keep(eks("3/6/9"))
 
@@ -87,6 +87,12 @@ def test_advice_names_a_variable_that_no_file_sets(folder):
 def test_reports_name_the_line(folder, name, shown):
     flags = *folder({"main.tf": group_code("4")}), "--path-prefix", "envs", "--format", name
     assert shown in run("check", *flags, stdin=encode(plan(GROUP))).stdout.decode()
+
+
+def test_a_loss_points_at_the_size_that_causes_it(folder):
+    document = resize("1/12/20", "1/3/20", stored="1/3/20")
+    report = check(document, *folder({"main.tf": group_code("1", "3", "20", ignore="")}))
+    assert found(report)["desired-reset"]["location"] == dict(file="main.tf", line=4)
 
 
 def test_code_that_was_not_planned_is_not_believed(folder):

@@ -2,8 +2,9 @@
 
 static void script_sets_7(struct plan *plan)
 {
-    static const struct resize_script script = { "terraform_data.resize",
-                                                 .desired = { 7, SIZE_KNOWN } };
+    static const struct resize_script script = {
+        "terraform_data.resize", .desired = { .nodes = 7, .state = SIZE_KNOWN }
+    };
     static struct group_source source = { .script = &script };
 
     plan_group(plan, 0)->source = &source;
