@@ -111,6 +111,11 @@ static void say_handover(struct advice *advice)
         " in this %s, with %s. This group's share of that is %s.\n",
         plan_word(advice), CAPACITY(advice, handover->capacity),
         NODES(advice, share));
+    /* Once both run, deleting the old one would halve the cluster. */
+    if (handover->largest->change.action == ACTION_DELETE)
+        say(&advice->fix, "Keep the old group in the code for this apply, with "
+                          "a minimum of 0. Delete it in a later one, once it "
+                          "has been drained and has shrunk.\n");
 }
 
 static struct sizes sizes_to_advise(struct advice *advice, enum slot bound)
