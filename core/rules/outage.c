@@ -131,7 +131,8 @@ static void advise_order(struct advice *advice)
         say(&advice->fix,
             "A delete does not wait for a create or a resize at another "
             "address. Keep the old group in the code for this apply, and "
-            "remove it in a later one, once its pods have moved.%s",
+            "remove it in a later one, once its pods have moved. If it is half "
+            "of the cluster by then, acknowledge that loss.%s",
             replaced != NULL ? " " : "");
     if (replaced == NULL)
         return;

@@ -108,8 +108,9 @@ static void advise_in_place(struct advice *advice, struct size needed)
     if (group_effect(group, EFFECT_ROLLED)->roll.ends_first) {
         say(&advice->fix,
             "Keep a machine type of that size. Or add a second group with the "
-            "new type and %s, and remove this one in a later apply. Growing "
-            "this group in the same change comes too late.",
+            "new type and %s, and remove this one in a later apply, "
+            "acknowledging the loss if it is half of the cluster by then. "
+            "Growing this group in the same change comes too late.",
             NODES(advice, needed));
         return;
     }

@@ -21,7 +21,7 @@ exec /usr/bin/aws --endpoint-url "$AWS_ENDPOINT_URL_EKS" "$@"
 
 # The nodes of each group once the printed commands have run and the new plan is applied.
 AFTER_COMMANDS = {
-    "ignored-min-above-live": [7],
+    "ignored-min-above-live": [12],
     "ignored-min-above-live-max": [12],
     "ignored-max-below-live": [7],
     "bluegreen-switch-to-parked": [6, 6],
