@@ -4,7 +4,8 @@ import json
 
 from support.plans import eks, keep, plan
 
-FILES, BYTES = 38, 380_000
+# Files and bytes by folder, as in version 21. The first two are on the way to a managed group.
+FOLDERS = {"eks": (5, 126_000), "eks/group": (5, 63_000), "eks/others": (28, 191_000)}
 SIZES = {"min_size": 3, "desired_size": 6, "max_size": 9}
 OPTIONS = [f"option_{n}" for n in range(100)]
 FILLER = """
@@ -31,6 +32,7 @@ CLUSTER = f"""variable "groups" {{
   type = map(object({{
 {lines("{} = optional(number)", [*SIZES, *OPTIONS])}  }}))
 }}
+module "others" {{ source = "./others" }}
 module "group" {{
   source   = "./group"
   for_each = var.groups != null ? var.groups : {{}}
@@ -47,7 +49,7 @@ resource "aws_eks_node_group" "this" {{
 
 
 def write_source(root, groups):
-    """All of it is on the way to a group, which in the real module half is. Gives the plan."""
+    """Gives the path of the plan."""
     names = [f"g{n}" for n in range(groups)]
     entries = lines("{} = " + json.dumps(SIZES).replace("{", "{{").replace("}", "}}"), names)
     files = {
@@ -55,10 +57,11 @@ def write_source(root, groups):
         "eks/main.tf": CLUSTER,
         "eks/group/main.tf": GROUP,
     }
-    each = (BYTES - len(CLUSTER + GROUP)) // len(FILLER) // (FILES - 2) + 1
-    for file in range(FILES - 2):
-        text = "".join(FILLER.replace("@", f"{file}_{n}") for n in range(each))
-        files[f"eks/{'group/' * (file % 2)}part_{file}.tf"] = text
+    for folder, (count, size) in FOLDERS.items():
+        main = files.setdefault(f"{folder}/main.tf", "")
+        for n in range((size - len(main)) // len(FILLER)):
+            name = f"{folder}/part_{n % (count - 1)}.tf"
+            files[name] = files.get(name, "") + FILLER.replace("@", str(n))
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
