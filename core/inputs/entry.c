@@ -69,10 +69,17 @@ static struct revision revision_of(const struct intake *intake,
 
     if (entry->known->type->layout->block == NULL)
         return revision;
-    revision.after = intake->after.blocks[after - intake->after.states];
+
+    size_t position = (size_t)(after - intake->after.states);
+    revision.after = intake->after.blocks[position];
     revision.before = revision.last_sent =
         before != NULL ? intake->before.blocks[before - intake->before.states]
                        : (struct field){ 0 };
+    /* Pools cannot be added or reordered in an update. */
+    if (entry->sent != NULL)
+        revision.last_sent = position < entry->sent->count
+                                 ? entry->sent->blocks[position]
+                                 : revision.after;
     return revision;
 }
 

@@ -30,6 +30,7 @@ struct entry {
     struct change change;
     struct field before, after; /* Without a value if there is no such side. */
     struct field last_sent;     /* What an update is a difference from. */
+    const struct reading *sent; /* Of `last_sent`, if that is not `before`. */
 };
 
 void intake_init(struct intake *intake, struct plan *plan);

@@ -35,6 +35,14 @@ void shape_link(struct arena *arena, struct shape *shape, const char *key,
     add_member(arena, shape, key, key, member);
 }
 
+void shape_alias(struct arena *arena, struct shape *shape, const char *key,
+                 const char *alias)
+{
+    const struct shape_member *known = shape_find(shape, key, strlen(key));
+
+    add_member(arena, shape, alias, known->name, known->shape);
+}
+
 static struct shape *add_wildcard(struct arena *arena, struct shape **wildcard)
 {
     if (*wildcard == NULL)

@@ -93,6 +93,10 @@ struct shape *shape_add_camel_case(struct arena *arena, struct shape *shape,
 void shape_link(struct arena *arena, struct shape *shape, const char *key,
                 struct shape *member);
 
+/* Lets `alias` stand for a key that the shape has. */
+void shape_alias(struct arena *arena, struct shape *shape, const char *key,
+                 const char *alias);
+
 static inline const struct shape_member *shape_find(const struct shape *shape,
                                                     const char *key, size_t len)
 {

@@ -312,6 +312,8 @@ static const struct layout default_pool_layout = {
 static const struct resource_type types[] = {
     {
         .terraform = "azurerm_kubernetes_cluster_node_pool",
+        .pulumi = "azure:containerservice/"
+                  "kubernetesClusterNodePool:KubernetesClusterNodePool",
         .role = ROLE_GROUP,
         .fields = pool_fields,
         .read = read_pool,
@@ -320,6 +322,7 @@ static const struct resource_type types[] = {
     },
     {
         .terraform = "azurerm_kubernetes_cluster",
+        .pulumi = "azure:containerservice/kubernetesCluster:KubernetesCluster",
         .role = ROLE_CLUSTER,
         .fields = cluster_fields,
         .read = read_cluster,

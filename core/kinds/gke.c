@@ -409,6 +409,7 @@ static const struct ties pool_ties = { .cluster = "cluster" };
 static const struct resource_type types[] = {
     {
         .terraform = "google_container_node_pool",
+        .pulumi = "gcp:container/nodePool:NodePool",
         .role = ROLE_GROUP,
         .fields = pool_fields,
         .read = read_pool,
@@ -418,6 +419,7 @@ static const struct resource_type types[] = {
     },
     {
         .terraform = "google_container_cluster",
+        .pulumi = "gcp:container/cluster:Cluster",
         .role = ROLE_CLUSTER,
         .fields = cluster_fields,
         .read = read_cluster,

@@ -33,8 +33,10 @@ static void describe_cluster(struct advice *advice)
     const struct cluster *cluster = advice->finding->cluster;
     struct course course = cluster_course(cluster, NULL, NULL);
 
-    say(&advice->message, "The apply will stop at deleting %s, because %s. ",
-        cluster->before->address, cluster->refusal->because);
+    say(&advice->message, "The apply will stop at deleting %s, because ",
+        cluster->before->address);
+    say_spelled(advice, &advice->message, cluster->refusal->because);
+    say(&advice->message, ". ");
     if (course.is_away) {
         say(&advice->message, "By then %s will be gone",
             NODES(advice, course.nodes_away));
@@ -43,7 +45,7 @@ static void describe_cluster(struct advice *advice)
         say(&advice->message, "Its nodes will still be there, but what else "
                               "depends on it may be gone.");
     }
-    buffer_add(&advice->fix, cluster->refusal->fix);
+    say_spelled(advice, &advice->fix, cluster->refusal->fix);
 }
 
 static void describe(struct advice *advice)
@@ -55,13 +57,13 @@ static void describe(struct advice *advice)
         return;
     }
     say(&advice->message,
-        "The apply will stop at deleting this group, because %s. Its nodes "
-        "will still be there",
-        group->before.protection->because);
+        "The apply will stop at deleting this group, because ");
+    say_spelled(advice, &advice->message, group->before.protection->because);
+    say(&advice->message, ". Its nodes will still be there");
     say(&advice->message, group->change.creates_first
                               ? ", beside those of its replacement."
                               : ".");
-    buffer_add(&advice->fix, group->before.protection->fix);
+    say_spelled(advice, &advice->fix, group->before.protection->fix);
 }
 
 const struct rule rule_delete_refused = {

@@ -126,12 +126,13 @@ static void describe_settings(struct advice *advice)
     const struct node_group *group = advice->group;
     const struct refusal *refusal = group->prediction.settings;
 
-    say(&advice->message, "%s will fail at this pool: %s.",
+    say(&advice->message, "%s will fail at this pool: ",
         group->change.action == ACTION_REPLACE && !group->change.creates_first
             ? "After destroying the old one, the apply"
-            : "The apply",
-        refusal->because);
-    buffer_add(&advice->fix, refusal->fix);
+            : "The apply");
+    say_spelled(advice, &advice->message, refusal->because);
+    say(&advice->message, ".");
+    say_spelled(advice, &advice->fix, refusal->fix);
 }
 
 const struct rule rule_autoscaling_invalid = {

@@ -61,6 +61,28 @@ def preview(*steps, refreshed=True):
     return {"steps": [REFRESHED] * refreshed + list(steps), "changeSummary": {}}
 
 
+CLUSTER = PROJECT + "aws:eks/cluster:Cluster::prod"
+NODE_POOL = PROJECT + "kubernetes:karpenter.sh/v1:NodePool::default"
+MANIFEST = {"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": "default"}}
+TEMPLATE = PROJECT + "aws:ec2/launchTemplate:LaunchTemplate::nodes"
+
+
+def auto_mode(enabled):
+    return {"name": "prod", "computeConfig": {"enabled": enabled, "nodePools": ["system"]}}
+
+
+def new_template(machine):
+    def group(version):
+        return eks("1/12/20") | {"launchTemplate": {"id": "lt-1", "version": version}}
+
+    old = {"name": "nodes", "instanceType": "m6i.large"}
+    held = old | {"id": "lt-1", "latestVersion": 1}
+    return preview(
+        step("update", old, held, old | {"instanceType": machine}, TEMPLATE),
+        step("update", group("1"), new=group(UNKNOWN)),
+    )
+
+
 # Each gives the preview, its errors and warnings, and the result of each group.
 PREVIEWS = {
     "create": (preview(step("create", new=eks("1/2/3"))), "", ["1/2/3"]),
@@ -171,6 +193,21 @@ PREVIEWS = {
         preview(step("delete", eks("3/6/9")), step("delete", urn=STACK)),
         "teardown",
         [None],
+    ),
+    "a template's small type": (new_template("t3.micro"), "replacement-shrinks", ["1/12/20"]),
+    "a template's equal type": (new_template("m7i.large"), "nodes-roll", ["1/12/20"]),
+    "Auto Mode off": (
+        preview(step("update", auto_mode(True), new=auto_mode(False), urn=CLUSTER)),
+        "pool-drained",
+        [],
+    ),
+    "a NodePool replaced": (
+        preview(
+            step("delete-replaced", MANIFEST, urn=NODE_POOL),
+            step("replace", MANIFEST, new=MANIFEST, urn=NODE_POOL),
+        ),
+        "pool-drained",
+        ["-/-/-"],
     ),
     "read": (preview(step("read", new=eks("9/1/1"))), "", []),
     "same": (preview(step("same", eks("1/3/20"), eks("1/12/20"), eks("1/3/20"))), "", ["1/12/20"]),

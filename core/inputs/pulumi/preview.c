@@ -2,10 +2,9 @@
  * Reads the output of `pulumi preview --json`. One resource may have several
  * steps, such as a refresh and then an update: the last one is judged.
  */
-#include <ctype.h>
-
 #include "base/text.h"
 #include "core/inputs/pulumi/pulumi.h"
+#include "core/inputs/pulumi/step.h"
 #include "core/model/limits.h"
 
 #define UNKNOWN_PLACEHOLDER "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
@@ -19,6 +18,9 @@ static const struct known_type stack, other_resource, nameless;
 
 struct notes {
     struct dependencies dependencies;
+    struct table groups;   /* By address: what an earlier step has added. */
+    struct table replaced; /* URNs. */
+    struct reading sent;
     bool has_steps, has_nameless_step, has_error_diagnostic, has_refresh_step;
 };
 
@@ -27,11 +29,25 @@ static struct notes *notes_of(struct intake *intake)
     return intake_notes(intake, &input_pulumi);
 }
 
-struct step {
-    const struct value *value;
-    const char *op;
-    struct field old_inputs, old_outputs, new_inputs, new_outputs;
-};
+/* A native provider's type may name an API version: PROVIDER:MODULE/v1:TYPE. */
+static const struct known_type *find_type(const char *type, size_t len)
+{
+    const char *slash = memchr(type, '/', len);
+    const char *name = memrchr(type, ':', len);
+    struct buffer plain = { 0 };
+
+    if (slash == NULL || name == NULL || name < slash ||
+        memmem(type, (size_t)(slash - type), "-native:", strlen("-native:")) ==
+            NULL)
+        return kind_of_pulumi_type(type, len);
+    buffer_append(&plain, type, (size_t)(slash - type));
+    buffer_append(&plain, name, len - (size_t)(name - type));
+
+    const struct known_type *known =
+        kind_of_pulumi_type(plain.bytes, plain.len);
+    buffer_free(&plain);
+    return known;
+}
 
 /* urn:pulumi:STACK::PROJECT::PARENT$TYPE::NAME */
 static const void *sift_urn(const char *urn)
@@ -50,8 +66,7 @@ static const void *sift_urn(const char *urn)
     if (text_starts_with(type, STACK_TYPE "::"))
         return &stack;
 
-    const struct known_type *known =
-        kind_of_pulumi_type(type, (size_t)(end - type));
+    const struct known_type *known = find_type(type, (size_t)(end - type));
     return known != NULL ? known : &other_resource;
 }
 
@@ -72,101 +87,6 @@ static struct field properties(const struct value *step, const char *path)
 
     replace_placeholders(value);
     return (struct field){ .value = value_is_set(value) ? value : NULL };
-}
-
-/* Whether a Pulumi property path names our `path`, or something above it. */
-static bool path_covers(const char *theirs, const char *path)
-{
-    for (; theirs != NULL && *theirs != '\0' && *theirs != '*'; theirs++) {
-        if (!isalpha((unsigned char)*theirs))
-            continue;
-        path += strspn(path, "._");
-        if (tolower((unsigned char)*theirs) != *path++)
-            return false;
-    }
-    return theirs != NULL && (*theirs == '*' || *path == '\0' || *path == '.');
-}
-
-static bool any_covers(const struct value *paths, const char *path)
-{
-    for (const struct value *each = value_first(paths); each != NULL;
-         each = each->next) {
-        if (path_covers(each->key != NULL ? each->key : value_text(each), path))
-            return true;
-    }
-    return false;
-}
-
-static struct sizes sizes_of(struct intake *intake, const struct entry *entry,
-                             struct field side)
-{
-    struct reading reading = { .plan = intake->plan };
-    const struct layout *layout = entry->known->type->layout;
-
-    return layout != NULL ? reading_sizes(&reading, side, layout->size_paths)
-                          : (struct sizes){ 0 };
-}
-
-/* An ignored input keeps its old value, but the state's is what gets sent. */
-static void keep_ignored_sizes(struct node_group *group,
-                               const struct step *step,
-                               const struct sizes *old_inputs)
-{
-    const struct value *ignored =
-        value_get(step->value, "newState.ignoreChanges");
-    const struct value *changed = value_get(step->value, "detailedDiff");
-
-    if (value_first(changed) == NULL)
-        changed = value_get(step->value, "diffReasons");
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        const char *path = group->type->layout->size_paths[slot];
-        struct size *read = &group->before.sizes.of[slot];
-        struct size *planned = &group->after.sizes.of[slot];
-        bool is_left_out =
-            value_first(changed) != NULL && !any_covers(changed, path) &&
-            (planned->secret || !size_changes(old_inputs->of[slot], *planned));
-
-        if (planned->state != SIZE_ABSENT && !is_left_out &&
-            !any_covers(ignored, path))
-            continue;
-        /* An unknown size would count as a change. */
-        if (read->state == SIZE_UNKNOWN)
-            read->state = SIZE_ABSENT;
-        *planned = *read;
-    }
-}
-
-static bool changes_inputs(const struct step *step)
-{
-    const struct value *each =
-        value_first(value_get(step->value, "detailedDiff"));
-
-    while (each != NULL && !value_is(value_get(each, "inputDiff"), VALUE_TRUE))
-        each = each->next;
-    return each != NULL;
-}
-
-/*
- * A refresh that finds drift is printed as an update. Only it has new outputs,
- * and they are what the cloud holds rather than a wish.
- */
-static bool is_refresh(struct intake *intake, const struct entry *entry,
-                       const struct step *step)
-{
-    if (strcmp(step->op, "update") != 0 ||
-        value_first(step->new_outputs.value) == NULL ||
-        entry->known->type->layout == NULL || changes_inputs(step))
-        return strcmp(step->op, "refresh") == 0;
-
-    struct sizes found = sizes_of(intake, entry, step->new_outputs);
-    struct sizes stored = sizes_of(intake, entry, step->old_outputs);
-    struct sizes inputs = sizes_of(intake, entry, step->new_inputs);
-    struct sizes old_inputs = sizes_of(intake, entry, step->old_inputs);
-
-    return faults_of_sizes(&found) == 0 &&
-           (!sizes_change(&inputs, &found) ||
-            (!sizes_change(&old_inputs, &inputs) &&
-             sizes_change(&stored, &found)));
 }
 
 static const struct operation {
@@ -242,23 +162,17 @@ static bool creates_first(const struct node_group *group,
             group->before.name != group->after.name);
 }
 
-/* Puts the newest group, which the plan's list ends with, in `earlier`. */
-static void merge_steps(struct intake *intake, struct node_group *earlier,
-                        struct node_group *group)
+/* False if both stay, as when one is the leftover of an older replacement. */
+static bool merge_steps(struct intake *intake, const struct entry *entry,
+                        struct node_group *earlier, struct node_group *group)
 {
-    struct plan *plan = intake->plan;
-    bool was_half =
-        earlier->change.deposed && group->change.action == ACTION_REPLACE;
-
-    if (earlier->change.action == ACTION_REPLACE) {
-        group = earlier;
-    } else if (was_half) {
+    if (earlier->change.deposed && entry->change.action == ACTION_REPLACE) {
         group->change.creates_first = false;
     } else if (earlier->change.deposed || group->change.deposed) {
         /* A refresh comes before the first half of a replacement, too. */
         if (earlier->change.deposed ||
             earlier->after.name != group->before.name)
-            return;
+            return false;
         group->stored = earlier->stored;
     } else {
         notes_of(intake)->has_refresh_step = true;
@@ -266,9 +180,37 @@ static void merge_steps(struct intake *intake, struct node_group *earlier,
         group->stored = earlier->stored;
     }
     *earlier = *group;
-    plan->groups.count--;
-    table_put(&plan->addresses, earlier->address, strlen(earlier->address))
+    table_put(&intake->plan->addresses, earlier->address,
+              strlen(earlier->address))
         ->value = earlier;
+    return true;
+}
+
+/* The step has added the plan's groups from `first` on. */
+static void finish_groups(struct intake *intake, const struct step *step,
+                          const struct entry *entry, size_t first)
+{
+    struct list *groups = &intake->plan->groups;
+    size_t kept = first;
+
+    for (size_t i = first; i < groups->count; i++) {
+        struct node_group *group = groups->items[i];
+        struct table_entry *earlier = table_put(
+            &notes_of(intake)->groups, &group->address, sizeof group->address);
+
+        step_settle_sizes(step, entry->sent, i - first, group);
+        if (group->change.action == ACTION_REPLACE)
+            group->change.creates_first =
+                creates_first(group, step) ||
+                strcmp(step->op, "create-replacement") == 0;
+        if (earlier->value != NULL &&
+            merge_steps(intake, entry, earlier->value, group))
+            continue;
+        if (earlier->value == NULL || !group->change.deposed)
+            earlier->value = group;
+        groups->items[kept++] = group;
+    }
+    groups->count = kept;
 }
 
 static bool add_entry(struct intake *intake, const struct step *step,
@@ -293,40 +235,34 @@ static bool add_entry(struct intake *intake, const struct step *step,
     return true;
 }
 
-static bool add_step(struct intake *intake, const struct step *step,
+static bool add_step(struct intake *intake, struct step *step,
                      struct entry *entry, struct error *err)
 {
-    struct plan *plan = intake->plan;
+    struct notes *notes = notes_of(intake);
     const char *urn = entry->address;
-    struct node_group *earlier = table_get(&plan->addresses, urn, strlen(urn));
-    bool refreshes = is_refresh(intake, entry, step);
-    size_t index = plan->groups.count;
+    bool refreshes = step_is_refresh(intake->plan, entry->known->type, step);
+    size_t first = intake->plan->groups.count;
 
-    notes_of(intake)->has_refresh_step |= refreshes;
+    /* The first step that replaces a resource tells all that the rest do. */
+    if (table_get(&notes->replaced, urn, strlen(urn)) != NULL)
+        return true;
+    notes->has_refresh_step |= refreshes;
+    step_inherit_place(step);
     read_step(step, refreshes, entry);
+    if (entry->change.action == ACTION_REPLACE)
+        table_put(&notes->replaced, urn, strlen(urn))->value = notes;
     if (entry->known->type->layout != NULL && entry->after.value == NULL &&
         (entry->before.value == NULL || change_creates(&entry->change) ||
          entry->change.action == ACTION_UPDATE) &&
         entry->change.action != ACTION_NONE)
         return error_set(err, ERROR_MALFORMED,
                          "the step for %.400s has no inputs", urn);
-    if (!add_entry(intake, step, entry, err))
+    notes->sent.plan = intake->plan;
+    entry->sent = &notes->sent;
+    if (!intake_read_side(&notes->sent, entry, entry->last_sent, err) ||
+        !add_entry(intake, step, entry, err))
         return false;
-    if (index == plan->groups.count)
-        return true;
-
-    struct node_group *group = plan_group(plan, index);
-    /* An input is unknown only if the program sets it. */
-    group->code[SLOT_DESIRED].origin = ORIGIN_OPAQUE;
-    group->stored = sizes_of(intake, entry, step->old_inputs);
-    if (group->change.action == ACTION_UPDATE && group->type->layout != NULL)
-        keep_ignored_sizes(group, step, &group->stored);
-    if (group->change.action == ACTION_REPLACE)
-        group->change.creates_first =
-            creates_first(group, step) ||
-            strcmp(step->op, "create-replacement") == 0;
-    if (earlier != NULL)
-        merge_steps(intake, earlier, group);
+    finish_groups(intake, step, entry, first);
     return true;
 }
 
@@ -398,6 +334,10 @@ static void add_shapes(struct arena *arena, struct shape *root)
     struct shape *diagnostic = shape_add(arena, root, "diagnostics.[]");
 
     intake_add_fields(arena, attributes, shape_add_camel_case);
+    /* Pulumi puts the name of a block that may be repeated in the plural. */
+    shape_alias(arena, attributes, "nodePool", "nodePools");
+    shape_alias(arena, shape_add_camel_case(arena, attributes, "node_config"),
+                "taint", "taints");
     shape_link(arena, state, "inputs", attributes);
     shape_link(arena, state, "outputs", attributes);
     shape_add(arena, state, "ignoreChanges");
@@ -455,12 +395,20 @@ static bool finish(struct intake *intake, const struct value *root,
 
 static size_t kept_bytes(const void *notes)
 {
-    return dependencies_bytes(&((const struct notes *)notes)->dependencies);
+    const struct notes *kept = notes;
+
+    return dependencies_bytes(&kept->dependencies) +
+           table_bytes(&kept->groups) + table_bytes(&kept->replaced);
 }
 
 static void free_notes(void *notes)
 {
-    dependencies_free(&((struct notes *)notes)->dependencies);
+    struct notes *kept = notes;
+
+    dependencies_free(&kept->dependencies);
+    table_free(&kept->groups);
+    table_free(&kept->replaced);
+    reading_free(&kept->sent);
 }
 
 const struct input input_pulumi = {

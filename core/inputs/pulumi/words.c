@@ -6,6 +6,10 @@
 static void ignore_desired(struct buffer *fix, const struct node_group *group)
 {
     buffer_add(fix, "\n  ignoreChanges: [\"");
+    if (inline_block_of(group->type) != NULL) {
+        text_add_camel_case(fix, inline_block_of(group->type));
+        buffer_add(fix, "s[*].");
+    }
     text_add_camel_case(fix, group->type->layout->size_paths[SLOT_DESIRED]);
     buffer_add(fix, "\"]");
     if (strstr(group->address, "eks:index:") != NULL)

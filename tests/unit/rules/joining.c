@@ -29,29 +29,30 @@
     RESOURCES(WEB_IN_PROD "," BLOCK(ADDON, "it", "", AFTER(EKS ".web")))
 
 /* The group is in a module that has two outputs. */
-#define BESIDE_MODULE(expressions, more)                                                          \
-    PLAN(NEW_PROD(NO_PLUGIN) "," NEW_ADDON(                                                       \
-             "vpc-cni") ",{'address':'module.m.aws_eks_node_group.web','type'"                    \
-                        ":'" EKS                                                                  \
-                        "','change':{'actions':['create'],'after':{" WEB                          \
-                        "}}}",                                                                    \
-         RESOURCES(                                                                               \
-             BLOCK(CLUSTER, "prod", "", "") "," BLOCK(                                            \
-                 ADDON, "it",                                                                     \
-                 expressions, more)) ",'module_calls':{'m':{'module':"                            \
-                                     "{" RESOURCES(BLOCK(EKS, "web", "",                          \
-                                                         "")) ",'outputs':{"                      \
-                                                              "'id':{" REFERS(                    \
-                                                                  "expressio"                     \
-                                                                  "n",                            \
-                                                                  "'aws_eks_"                     \
-                                                                  "node_"                         \
-                                                                  "group.web."                    \
-                                                                  "id'") "},'"                    \
-                                                                         "rol"                    \
-                                                                         "e':"                    \
-                                                                         "{" REFERS("expression", \
-                                                                                    "'aws_iam_role.nodes.arn'") "}}}}}")
+#define BESIDE_MODULE(expressions, more)                                       \
+    PLAN(NEW_PROD(NO_PLUGIN) "," NEW_ADDON(                                    \
+             "vpc-cni") ",{'address':'module.m.aws_eks_node_group.web','type'" \
+                        ":'" EKS                                               \
+                        "','change':{'actions':['create'],'after':{" WEB       \
+                        "}}}",                                                 \
+         RESOURCES(BLOCK(CLUSTER, "prod", "", "") "," BLOCK(                   \
+             ADDON, "it", expressions,                                         \
+             more)) ",'module_calls':{'m':{'module':"                          \
+                    "{" RESOURCES(BLOCK(                                       \
+                        EKS, "web", "",                                        \
+                        "")) ",'outputs':{"                                    \
+                             "'id':{" REFERS("expressio"                       \
+                                             "n",                              \
+                                             "'aws_eks_"                       \
+                                             "node_"                           \
+                                             "group.web."                      \
+                                             "id'") "},'"                      \
+                                                    "rol"                      \
+                                                    "e':"                      \
+                                                    "{" REFERS(                \
+                                                        "expression",          \
+                                                        "'aws_iam_role.nodes." \
+                                                        "arn'") "}}}}}")
 
 #define P_ADDON(dependencies)                                                  \
     PREVIEW(NEW_STEP(                                                          \
