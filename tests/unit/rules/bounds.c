@@ -57,7 +57,7 @@ static struct rule_case cases[] = {
     { FIRES("min-above-desired", "green takes over from a deleted blue"),
       { .groups = { { DELETE("blue", "3/8/9") },
                     { UPDATE("web", "0/0/9", "3/0/9") } } },
-      .findings = "min-above-desired no-nodes-left",
+      .findings = "min-above-desired web, no-nodes-left prod",
       .says = { "Keep the old group in the code", "desiredSize=8\n" } },
     { TOO_LOW("three zones share what one group gives up"),
       { .groups = { { UPDATE("blue", "3/14/20", "0/14/20") },
