@@ -4,6 +4,8 @@
 #include "core/rules/rule.h"
 #include "core/rules/wording.h"
 
+#define MAX_POOLS 100 /* That one AKS cluster can have. */
+
 static void check_rotation(struct inquiry *inquiry,
                            const struct node_group *group)
 {
@@ -12,8 +14,10 @@ static void check_rotation(struct inquiry *inquiry,
 
 static bool is_taken(const struct cluster *cluster, const char *name)
 {
-    for (const struct member *each = cluster->members; each != NULL;
-         each = each->next) {
+    const struct member *each = cluster->members;
+
+    for (int left = MAX_POOLS; each != NULL && left > 0;
+         each = each->next, left--) {
         if (text_equal(each->group->before.name, name) ||
             text_equal(each->group->after.name, name))
             return true;

@@ -106,8 +106,16 @@ static bool note_expressions(struct wiring *wiring, const struct value *value)
 static void note_values(struct wiring *wiring, const struct value *expressions,
                         const struct value *owner)
 {
-    if (note_expressions(wiring, expressions))
-        note_expressions(wiring, value_get(owner, "for_each_expression"));
+    const struct value *for_each =
+        value_get(owner, "for_each_expression.references");
+
+    if (!note_expressions(wiring, expressions))
+        return;
+    /* Every argument of a call may repeat it, so it counts as a search. */
+    for (const struct value *each = value_first(for_each); each;
+         each = each->next)
+        wiring->steps++;
+    note_list(wiring, for_each);
 }
 
 static void note_waits(struct wiring *wiring, const struct value *owner)
@@ -150,10 +158,11 @@ static void add_block(struct wiring *wiring, struct wired_module *scope,
     scope->count++;
 }
 
-/* Past the limit, only calls and the resources that a kind reads are kept. */
+/* Past the limits, only calls and the resources that a kind reads are kept. */
 static bool has_room(struct wiring *wiring)
 {
-    bool has = wiring_bytes(wiring) < PLAN_MAX_WIRING_BYTES;
+    bool has = wiring_bytes(wiring) < PLAN_MAX_WIRING_BYTES &&
+               wiring->steps <= PLAN_MAX_WIRING_STEPS;
 
     wiring->has_gaps |= !has;
     return has;

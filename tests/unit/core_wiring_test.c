@@ -1,0 +1,64 @@
+/* The second reading of a plan's configuration, in pieces and past its limit.
+ */
+#include "core/inputs/reader.h"
+#include "core/model/limits.h"
+#include "tests/unit/kit/changes.h"
+#include "tests/unit/rows.h"
+
+/* The group waits for its cluster only through another resource. */
+#define UP_TO_RESOURCES                                                        \
+    "{'format_version':'1.2','resource_changes':[" NEW_PROD("") "," NEW_WEB(   \
+        "", "'ami_type':true") "],"                                            \
+                               "'configuration':{'root_module':{'resources':["
+#define THE_REST                                                               \
+    BLOCK(CLUSTER, "prod", "", "")                                             \
+    "," BLOCK("time_sleep", "a", REFERS("triggers", TO_PROD), "") "," BLOCK(   \
+        EKS, "web", "", ",'depends_on':['time_sleep.a']") "]}}}"
+
+static struct wiring_row {
+    const char *name;
+    size_t piece_bytes;
+    size_t filler_bytes; /* Of other resources, which come first. */
+    bool follows_cluster;
+} rows[] = {
+    { "byte by byte", 1, 0, true },
+    { "in pieces that end anywhere", 37, 64 * KIB, true },
+    { "past the limit, only an indirect path is lost", 64 * KIB,
+      2 * PLAN_MAX_WIRING_BYTES, false },
+};
+
+static void test_reading(void **state)
+{
+    const struct wiring_row *row = *state;
+    struct buffer json = { 0 };
+    struct plan plan = { 0 };
+    struct plan_reader *reader = plan_reader_new(&plan);
+    struct error err;
+
+    scene_add_json(&json, UP_TO_RESOURCES);
+    while (json.len < row->filler_bytes)
+        buffer_printf(&json,
+                      "{\"address\":\"a.%0200zu\",\"depends_on\":[\"b.c\"]},",
+                      json.len);
+    scene_add_json(&json, THE_REST);
+    for (size_t at = 0; at < json.len; at += row->piece_bytes) {
+        size_t left = json.len - at;
+
+        assert_true(plan_reader_feed(
+            reader, json.bytes + at,
+            left < row->piece_bytes ? left : row->piece_bytes, &err));
+    }
+    assert_true(plan_reader_finish(reader, &err));
+
+    const struct setup *setup = plan_group(&plan, 0)->setup;
+    assert_int_equal(setup->presence[OPTIONAL_IMAGE_TYPE], LEFT_OUT);
+    assert_int_equal(setup->follows_cluster, row->follows_cluster);
+    plan_reader_free(reader);
+    plan_free(&plan);
+    buffer_free(&json);
+}
+
+int main(void)
+{
+    return RUN_ROWS(rows, test_reading);
+}
