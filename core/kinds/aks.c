@@ -39,7 +39,10 @@ static const char *const pool_fields[] = {
     NULL,
 };
 
-/* For these the provider makes a temporary pool, and the real one again. */
+/*
+ * For these the provider makes a temporary pool, and the real one again, as its
+ * source was in December 2026.
+ */
 #define REBUILD_PATHS                                                          \
     "vm_size", "zones", "max_pods", "os_disk_size_gb", "os_disk_type",         \
         "vnet_subnet_id", "pod_subnet_id", "kubelet_config.*",                 \
@@ -153,14 +156,29 @@ static void read_cluster(struct reading *reading, struct field resource)
     read_sizes(reading, pool, state);
 }
 
+/* A preview may spell out what the pool has, or leave it to the provider. */
+static bool is_changed(struct plan *plan, const struct revision *revision,
+                       const char *path, struct cause *cause)
+{
+    const char *const paths[] = { path, NULL };
+
+    return difference_for_certain(plan, revision->last_sent, revision->after,
+                                  paths, cause) &&
+           difference_for_certain(plan, revision->before, revision->after,
+                                  paths, cause) &&
+           field_get(revision->after, cause->attribute).value != NULL;
+}
+
 static bool lacks_spare_pool(struct plan *plan, const struct revision *revision,
                              const char *const *paths, struct setup *setup)
 {
-    return !revision->creates &&
-           field_presence(field_get(revision->after, ROTATION_NAME)) ==
-               LEFT_OUT &&
-           difference_for_certain(plan, revision->last_sent, revision->after,
-                                  paths, &setup->rebuild);
+    if (revision->creates ||
+        field_presence(field_get(revision->after, ROTATION_NAME)) != LEFT_OUT)
+        return false;
+    while (*paths != NULL &&
+           !is_changed(plan, revision, *paths, &setup->rebuild))
+        paths++;
+    return *paths != NULL;
 }
 
 static bool read_pool_setup(struct plan *plan, const struct revision *revision,

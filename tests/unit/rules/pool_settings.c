@@ -22,6 +22,25 @@
 #define IN_PROD POOL ",'cluster':'projects/p/locations/l/clusters/prod'"
 #define INLINE(members) ON("STABLE") ",'node_pool':[{" POOL members "}]"
 
+#define NO_ROLLS "{'rules':{'nodes-roll':'off'}}"
+#define P_AKS_UPDATE(old_inputs, inputs)                                       \
+    PREVIEW(UPDATE_STEP(                                                       \
+        "'urn:pulumi:dev::app::azure:containerservice/"                        \
+        "kubernetesClusterNodePool:KubernetesClusterNodePool::it'",            \
+        "'nodeCount':2" old_inputs, "'nodeCount':2,'maxPods':30",              \
+        "'nodeCount':2" inputs))
+#define P_GKE_CLUSTER "'urn:pulumi:dev::app::gcp:container/cluster:Cluster::it'"
+#define P_GKE(upgrades)                                                        \
+    PREVIEW(NEW_STEP(                                                          \
+        "create", P_GKE_CLUSTER,                                               \
+        "'removeDefaultNodePool':true,'releaseChannel':{'channel':'STABLE'}",  \
+        "") "," NEW_STEP("create",                                             \
+                         "'urn:pulumi:dev::app::gcp:container/"                \
+                         "nodePool:NodePool::it'",                             \
+                         "'cluster':" LATER ",'nodeCount':2,'management':{'"   \
+                         "autoUpgrade':" upgrades "}",                         \
+                         P_GKE_CLUSTER))
+
 static struct rule_case cases[] = {
     { FIRES(ROTATION, "the name is empty"),
       { .changes = POOL_UPDATE(
@@ -63,7 +82,19 @@ static struct rule_case cases[] = {
     { MISSES(ROTATION, "a default pool moves between those two"),
       { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu2204"), SKU("AzureLinux3")) },
       .findings = "nodes-roll azurerm_kubernetes_cluster.prod" },
+    { FIRES(ROTATION, "a preview changes the pool"),
+      { .json = P_AKS_UPDATE("", ",'maxPods':60") },
+      .says = { "temporaryNameForRotation: " } },
+    { MISSES(ROTATION, "a preview spells out what the pool has"),
+      { .json = P_AKS_UPDATE("", ",'maxPods':30"), .policy = NO_ROLLS } },
+    { MISSES(ROTATION, "a preview leaves a value to the provider"),
+      { .json = P_AKS_UPDATE(",'maxPods':30", ""), .policy = NO_ROLLS } },
 
+    { FIRES(UPGRADE, "a preview's pool depends on a cluster on a channel"),
+      { .json = P_GKE("false") },
+      .says = { "autoUpgrade: true" } },
+    { MISSES(UPGRADE, "a preview's setting comes later"),
+      { .json = P_GKE(LATER) } },
     { FIRES(UPGRADE, "a new pool names its cluster by id"),
       { .changes = PROD_ON("RAPID") "," CREATED(GKE, "web", IN_PROD,
                                                 UPGRADES(false), "") },
