@@ -326,14 +326,19 @@ bool intake_add_entry(struct intake *intake, const struct entry *entry,
     struct reading *before = &intake->before;
     struct reading *after = &intake->after;
     size_t first_group = intake->plan->groups.count;
+    bool is_same = entry->known->type->role == ROLE_ATTACHMENT &&
+                   entry->before.value == entry->after.value;
 
     if (entry->change.omitted && intake_lists(intake, entry->address))
         return true;
     after->creates =
         change_creates(&entry->change) || entry->before.value == NULL;
     if (!intake_read_side(before, entry, entry->before, err) ||
-        !intake_read_side(after, entry, entry->after, err))
+        !intake_read_side(after, entry,
+                          is_same ? (struct field){ 0 } : entry->after, err))
         return false;
+    if (is_same)
+        after->attachment = before->attachment;
     add_groups(intake, entry);
     if (before->cluster.exists || after->cluster.exists)
         add_cluster(intake, entry, first_group);

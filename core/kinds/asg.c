@@ -277,6 +277,7 @@ static void resize(struct command *command, const struct group_state *group,
 
 static const struct layout layout = {
     .size_paths = size_paths,
+    .sizes_stand_alone = true,
     .ignore_desired = "desired_capacity",
     .name = "name",
     .name_prefix = "name_prefix",

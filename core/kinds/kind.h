@@ -52,7 +52,8 @@ struct ties {
 struct layout {
     const char *const *size_paths;
     const char *const *other_size_paths; /* Second names, if any. */
-    const char *ignore_desired;          /* For ignore_changes. */
+    bool sizes_stand_alone;     /* No other field bears on what they mean. */
+    const char *ignore_desired; /* For ignore_changes. */
     /* The attribute that must be unique, and the one that makes it so. */
     const char *name, *name_prefix;
     size_t longest_name; /* Of the prefix, if there is one. */

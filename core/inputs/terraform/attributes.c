@@ -7,7 +7,7 @@
 #include "core/inputs/terraform/terraform.h"
 
 struct type_shapes {
-    const struct shape *usual, *for_update;
+    const struct shape *usual, *for_update, *for_drift;
 };
 
 /* Made once, and read-only after that. */
@@ -49,6 +49,26 @@ static const struct shape *choose_after(void *context, const struct pick *entry)
                                               : choose_side(context, entry);
 }
 
+/* An attachment that stays has nothing unknown, and no new secret. */
+static const struct shape *choose_after_marks(void *context,
+                                              const struct pick *entry)
+{
+    const struct known_type *known = entry->tag;
+
+    return known != NULL && known->type != NULL &&
+                   known->type->role == ROLE_ATTACHMENT
+               ? choose_after(context, entry)
+               : choose_side(context, entry);
+}
+
+static const struct shape *choose_drift(void *context, const struct pick *entry)
+{
+    const struct known_type *known = entry->tag;
+
+    (void)context;
+    return known != NULL ? by_type[known->index].for_drift : of_any_type;
+}
+
 static const struct shape *choose_held(void *context, const struct pick *entry)
 {
     const char *address = value_text(value_get(entry->value, "address"));
@@ -68,6 +88,19 @@ static struct shape *shape_of(struct arena *arena,
     return shape;
 }
 
+static const struct shape *drift_shape_of(struct arena *arena,
+                                          const struct layout *layout,
+                                          const struct shape *usual)
+{
+    if (layout == NULL || !layout->sizes_stand_alone)
+        return usual;
+
+    struct shape *shape = shape_new(arena);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        shape_add(arena, shape, layout->size_paths[slot]);
+    return shape;
+}
+
 static void make_type_shapes(struct arena *arena)
 {
     size_t count = 0;
@@ -83,6 +116,7 @@ static void make_type_shapes(struct arena *arena)
 
             if (type->terraform != NULL)
                 each->usual = shape_of(arena, type, false);
+            each->for_drift = drift_shape_of(arena, type->layout, each->usual);
             if (type->watched_paths != NULL)
                 each->for_update = shape_of(arena, type, true);
         }
@@ -92,6 +126,7 @@ static void make_type_shapes(struct arena *arena)
 struct attribute_shapes attributes_make_shapes(struct arena *arena)
 {
     struct attribute_shapes shapes = { shape_new(arena), shape_new(arena),
+                                       shape_new(arena), shape_new(arena),
                                        shape_new(arena) };
     struct shape *any = shape_new(arena);
     struct shape *acknowledgements = shape_new(arena);
@@ -104,6 +139,8 @@ struct attribute_shapes attributes_make_shapes(struct arena *arena)
     make_type_shapes(arena);
     shapes.side->choose = choose_side;
     shapes.after->choose = choose_after;
+    shapes.after_marks->choose = choose_after_marks;
+    shapes.drift->choose = choose_drift;
     shapes.held->choose = choose_held;
     return shapes;
 }

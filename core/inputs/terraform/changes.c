@@ -144,6 +144,9 @@ static bool read_change(const struct value *resource, struct entry *entry,
     change->imported = value_is_set(value_get(resource, "change.importing"));
     change->unexplained = change->action == ACTION_DELETE && !change->deposed &&
                           !value_is_set(value_get(resource, "action_reason"));
+    if (entry->known->type->role == ROLE_ATTACHMENT &&
+        entry_stays_as_it_is(resource))
+        entry->after = entry->before;
     entry->last_sent = entry->before;
     return true;
 }
@@ -266,9 +269,11 @@ static const void *sift_group_type(const char *type)
 static bool take_planned(void *context, const struct pick *pick,
                          struct error *err)
 {
+    const struct known_type *known = pick->tag;
+
     (void)err;
-    terraform_notes(context)->plans_groups |=
-        pick->tag != NULL && is_read(pick);
+    if (known != NULL && is_read(pick))
+        terraform_notes(context)->planned_type = known->type;
     return true;
 }
 
@@ -316,8 +321,6 @@ static struct shape *add_resource(struct arena *arena, struct shape *shape,
 static void add_change(struct arena *arena, struct shape *resource,
                        const struct attribute_shapes *attributes)
 {
-    static const char *const sides[] = { "before", "before_sensitive",
-                                         "after_sensitive", "after_unknown" };
     struct shape *change = shape_add(arena, resource, "change");
 
     shape_add(arena, resource, "previous_address")->hollow = true;
@@ -326,8 +329,10 @@ static void add_change(struct arena *arena, struct shape *resource,
     shape_add(arena, resource, "action_reason")->hollow = true;
     shape_add(arena, change, "importing")->hollow = true;
     shape_add(arena, change, "actions");
-    for (size_t i = 0; i < ARRAY_LEN(sides); i++)
-        shape_link(arena, change, sides[i], attributes->side);
+    shape_link(arena, change, "before", attributes->side);
+    shape_link(arena, change, "before_sensitive", attributes->side);
+    shape_link(arena, change, "after_sensitive", attributes->after_marks);
+    shape_link(arena, change, "after_unknown", attributes->after_marks);
     shape_link(arena, change, "after", attributes->after);
 }
 
@@ -349,8 +354,8 @@ static void add_changes(struct arena *arena, struct shape *root,
     shape_add(arena, shape, "type")->sift = sift_group_type;
     shape_add(arena, shape, "deposed")->hollow = true;
     shape = shape_add(arena, shape, "change");
-    shape_link(arena, shape, "before", attributes->side);
-    shape_link(arena, shape, "before_sensitive", attributes->side);
+    shape_link(arena, shape, "before", attributes->drift);
+    shape_link(arena, shape, "before_sensitive", attributes->drift);
 }
 
 static void add_state(struct arena *arena, struct shape *root,
@@ -373,7 +378,8 @@ static const struct shape *choose_planned(void *context,
                                           const struct pick *parent)
 {
     (void)parent;
-    return terraform_notes(context)->plans_groups ? NULL : planned_module;
+    return terraform_notes(context)->planned_type != NULL ? NULL
+                                                          : planned_module;
 }
 
 /* Only to tell that a plan without changes has lost them. */

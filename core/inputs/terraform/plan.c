@@ -86,6 +86,18 @@ static void join_configuration(struct plan *plan, struct terraform_notes *notes,
     }
 }
 
+static bool lacks_changes(const struct plan *plan,
+                          const struct resource_type *planned)
+{
+    if (planned == NULL || planned->role == ROLE_CLUSTER)
+        return planned != NULL && plan->cluster_resources.count == 0;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        if (plan_group(plan, i)->type == planned)
+            return false;
+    }
+    return true;
+}
+
 static bool finish(struct intake *intake, const struct value *root,
                    struct error *err)
 {
@@ -97,8 +109,7 @@ static bool finish(struct intake *intake, const struct value *root,
     if (!check_top_level(root, err))
         return false;
     plan->errored = value_is(value_get(root, "errored"), VALUE_TRUE);
-    if (notes->plans_groups && !plan->errored &&
-        plan->groups.count + plan->cluster_resources.count == 0)
+    if (!plan->errored && lacks_changes(plan, notes->planned_type))
         plan->gap =
             "planned_values has node groups that resource_changes lacks";
     plan->has_timestamp =

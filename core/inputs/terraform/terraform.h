@@ -23,7 +23,8 @@ struct terraform_notes {
     struct configuration configuration;
     struct wiring wiring;
     bool plans_resources; /* Something is left once it is applied. */
-    bool plans_groups;    /* Of a type that holds node groups. */
+    /* The type of a planned resource that holds node groups, if any. */
+    const struct resource_type *planned_type;
 };
 
 static inline struct terraform_notes *terraform_notes(struct intake *intake)
@@ -33,9 +34,9 @@ static inline struct terraform_notes *terraform_notes(struct intake *intake)
 
 /* attributes.c: what to keep of a resource, in each place that has one. */
 struct attribute_shapes {
-    struct shape *side,
-        *after;         /* Of a change. The first serves its marks too. */
-    struct shape *held; /* In the state. */
+    struct shape *side; /* A change's `before`, and its marks. */
+    struct shape *after, *after_marks;
+    struct shape *drift, *held;
 };
 
 struct attribute_shapes attributes_make_shapes(struct arena *arena);

@@ -200,6 +200,7 @@ static void resize(struct command *command, const struct group_state *group,
 
 static const struct layout layout = {
     .size_paths = size_paths,
+    .sizes_stand_alone = true,
     .ignore_desired = "scaling_config[0].desired_size",
     .name = "node_group_name",
     .name_prefix = "node_group_name_prefix",

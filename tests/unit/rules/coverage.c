@@ -7,6 +7,14 @@ static struct rule_case cases[] = {
     { FIRES("plan-errored", "the plan says so"),
       { .json = "{'format_version':'1.2','planned_values':{},'errored':true}" },
       .says = { "failed partway" } },
+    { FIRES("plan-errored", "only its cluster's change is left"),
+      { .json =
+            "{'format_version':'1.2','planned_values':{'root_module':{'"
+            "resources':[{'address':'" EKS ".a','mode':'managed','type':'" EKS
+            "'}]}},'resource_changes':[{'address':'aws_eks_cluster.a','type':'"
+            "aws_eks_cluster','change':{'actions':['create'],'after':{'name':'"
+            "prod'}}}]}" },
+      .says = { "incomplete" } },
     { FIRES("plan-errored", "its changes were cut out"),
       { .json = "{'format_version':'1.2','planned_values':{'root_module':{'"
                 "resources':[{'address':'" EKS
