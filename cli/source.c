@@ -205,6 +205,7 @@ bool source_load(const struct source_options *options, const char *plan_path,
         prefix = has_code(path) ? path : folder;
     *bundle = bundle_new();
     bundle_set_prefix(*bundle, prefix);
+    (*bundle)->prefix_is_guess = options->prefix == NULL;
 
     bool ok = open_code(*bundle, path, err) &&
               add_var_files(*bundle, &options->var_files, path, err) &&

@@ -239,7 +239,6 @@ static struct hcl_value make(struct hcl_run *run,
         return hcl_parse_number(node->text);
     case FORM_STRING:
     case FORM_JSON_STRING:
-        hcl_spend(run, strlen(node->text) / 64);
         return hcl_string(node->text);
     case FORM_TEMPLATE:
         return make_text(run, node->first, scope);
@@ -262,6 +261,13 @@ static struct hcl_value make(struct hcl_run *run,
     }
 }
 
+static bool has_text(const struct hcl_expression *node)
+{
+    return node->form == FORM_NUMBER || node->form == FORM_STRING ||
+           node->form == FORM_JSON_STRING || node->form == FORM_NAME ||
+           node->form == FORM_MEMBER;
+}
+
 /* The forms that only select a value leave it its own origin. */
 static struct hcl_value compute(struct hcl_run *run, const void *subject,
                                 void *context)
@@ -273,6 +279,8 @@ static struct hcl_value compute(struct hcl_run *run, const void *subject,
     /* Where a constant is expected, a JSON string is not a template. */
     if (node->form == FORM_JSON_STRING && scope->globals != NULL)
         node = hcl_parse_template(run, node->text, node->place);
+    if (has_text(node) && !hcl_spend(run, strlen(node->text) / 64))
+        return hcl_not_understood();
     switch (node->form) {
     case FORM_NAME:
         return evaluate_name(run, node, scope);

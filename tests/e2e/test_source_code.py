@@ -6,7 +6,7 @@ import resource
 
 import pytest
 from support.binary import check, run
-from support.plans import change, eks, encode, gke, gke_cluster, keep, plan, resize, state
+from support.plans import asg, change, eks, encode, gke, gke_cluster, keep, plan, resize, state
 
 GROUP = keep(eks("3/6/9"))
 
@@ -33,15 +33,20 @@ def given(**values):
 def folder(tmp_path):
     """Writes the files, and a diff from `before`. Gives the flags that name them."""
 
+    def patch(name, old, new):
+        return difflib.unified_diff(
+            old.splitlines(True),
+            new.splitlines(True),
+            name if old else "/dev/null",
+            name if new else "/dev/null",
+        )
+
     def write(files, before=None):
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text)
-        patches = [
-            difflib.unified_diff(old.splitlines(True), files[name].splitlines(True), name, name)
-            for name, old in (before or {}).items()
-        ]
-        (tmp_path / "diff").write_text("".join(line for patch in patches for line in patch))
+        patches = [patch(name, old, files.get(name, "")) for name, old in (before or {}).items()]
+        (tmp_path / "diff").write_text("".join(line for each in patches for line in each))
         return "--source", tmp_path, "--diff", tmp_path / "diff"
 
     return write
@@ -179,6 +184,39 @@ def test_a_new_line_in_tfvars_edits_the_default(folder):
     assert found(report)["edit-ignored"]["location"] == dict(file="terraform.tfvars", line=2)
 
 
+def with_default(nodes):
+    return group_code(desired="var.n", more=f"variable n {{ default = {nodes} }}")
+
+
+MOVES = {
+    "to another var file": (
+        {"main.tf": with_default(6), "a.auto.tfvars": "n = 8\n"},
+        {"terraform.tfvars": "n = 8\n", "a.auto.tfvars": ""},
+    ),
+    "from a var file to the default": (
+        {"main.tf": with_default(8)},
+        {"main.tf": with_default(6), "prod.tfvars.json": '{\n  "n": 8\n}\n'},
+    ),
+    "out of an override": (
+        {"main.tf": with_default(8)},
+        {"main.tf": with_default(6), "override.tf": "variable n { default = 8 }\n"},
+    ),
+}
+
+
+@pytest.mark.parametrize("files, before", MOVES.values(), ids=MOVES)
+def test_a_number_that_leaves_a_deleted_file_is_not_edited(folder, files, before):
+    report = check(plan(GROUP, variables=given(n=8)), *folder(files, before))
+    assert list(found(report)) == ["desired-ignored"]
+
+
+def test_an_edit_counts_beside_that_of_another_environment(folder):
+    files = {"main.tf": with_default(6), "terraform.tfvars": "n = 8\n", "dev.tfvars": "n = 2\n"}
+    before = {"terraform.tfvars": "n = 7\n", "dev.tfvars": "n = 1\n"}
+    report = check(plan(GROUP, variables=given(n=8)), *folder(files, before))
+    assert list(found(report)) == ["edit-ignored"]
+
+
 def in_eks_module(values):
     address = f'module.eks.module.eks_managed_node_group["general"].{values["type"]}.this[0]'
     return keep(values) | {"address": address}
@@ -222,6 +260,9 @@ def test_the_eks_module_from_its_call_in_the_plan(groups, expected):
 
 
 RESIZE = "aws eks update-nodegroup-config --nodegroup-name {} --scaling-config desiredSize={}"
+RESIZE_ASG = (
+    "aws autoscaling set-desired-capacity --auto-scaling-group-name {} --desired-capacity {}"
+)
 PROVISIONERS = {
     "by name": (f'command = "{RESIZE.format("general", 4)}"', True),
     "through its id and a trigger": (
@@ -250,6 +291,22 @@ def test_a_provisioner_that_shrinks_a_group(folder, body, shrinks):
     assert ("resize-by-script" in found(report)) == shrinks
 
 
+@pytest.mark.parametrize(
+    "command, groups, shrinks",
+    [
+        (RESIZE, [GROUP], True),
+        (RESIZE, [GROUP, change(None, eks("3/6/9", "green"))], False),
+        (RESIZE_ASG, [keep(asg("3/6/9", "own"))], True),
+        (RESIZE_ASG, [keep(asg("3/6/9", "own")), GROUP], False),
+    ],
+)
+def test_an_unknown_name_counts_only_if_one_group_can_have_it(folder, command, groups, shrinks):
+    provisioner = f'provisioner local-exec {{ command = "{command.format("${uuid()}", 4)}" }}'
+    code = group_code(more=f"resource null_resource a {{\n{provisioner}\n}}")
+    document = plan(*groups, change(None, dict(type="null_resource", name="a")))
+    assert ("resize-by-script" in found(check(document, *folder({"main.tf": code})))) == shrinks
+
+
 def test_an_action_needs_no_source():
     values = dict(command="aws", arguments=RESIZE.format("general", 4).split()[1:])
     action = dict(address="action.local_command.a", config_values=dict(sorted(values.items())))
@@ -265,7 +322,13 @@ def chain(first, step, count):
     )
 
 
+def many_times(expression):
+    return chain("range(1000)", f"flatten([for a in @ : [for b in @ : {expression}]])", 1)
+
+
 RUNAWAYS = {
+    "a long number": (many_times(f"can({'0' * 200000})"), "evaluation steps"),
+    "a long name": (many_times(f"can(a.{'n' * 200000})"), "evaluation steps"),
     "a string that doubles": (chain('"ab"', '"${@}${@}"', 60), "evaluation steps"),
     "a list that doubles": (chain("[1]", "concat(@, @)", 60), "evaluation steps"),
     "loops in loops": (
@@ -295,3 +358,11 @@ def cap():
 def test_runaway_code_is_refused_by_name(folder, code, words):
     done = run("check", *folder({"main.tf": code}), stdin=encode(plan(GROUP)), preexec_fn=cap)
     assert done.returncode == 0 and words in done.stdout.decode()
+
+
+@pytest.mark.unsanitized
+def test_a_diff_that_names_one_file_without_end_is_refused_by_name(folder):
+    flags = folder({"main.tf": group_code(more="\n" * 500000)})
+    flags[-1].write_text("--- main.tf\n+++ main.tf\n@@ -500000 +500000 @@\n-a\n+b\n" * 50000)
+    done = run("check", *flags, stdin=encode(plan(GROUP)), preexec_fn=cap)
+    assert done.returncode == 0 and "evaluation steps" in done.stdout.decode()

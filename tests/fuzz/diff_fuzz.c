@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
     if (diff_read(&diff,
                   &(struct bundle){
                       .diff = &(struct bundle_file){ .text = text } }) &&
-        diff_undo(&diff, &file, &before) != DIFF_LEAVES)
+        diff_undo(&diff, &(struct hcl_run){ 0 }, &file, &before) != DIFF_LEAVES)
         assert(before.len <= len + file.len + 1);
     resize_commands_in(text, check_command, NULL);
     buffer_free(&before);

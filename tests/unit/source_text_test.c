@@ -19,6 +19,13 @@ static struct diff_row {
       "a\nb\nold\nd\n" },
     { "a twin under another prefix", HEADER("envs/stage/a.tf") HUNK,
       "envs/prod", NULL },
+    { "a twin below the root", HEADER("stage/a.tf") HUNK, ".", NULL },
+    { "a twin above its prefix", HEADER("a.tf") HUNK, "envs/prod", NULL },
+    { "a twin that ends in its prefix", HEADER("eu/prod/a.tf") HUNK, "prod",
+      NULL },
+    { "by diff -r", "--- old/prod/a.tf\n+++ new/prod/a.tf\n" HUNK, "prod",
+      "a\nb\nold\nd\n" },
+    { "spaces after the path", HEADER("a.tf  ") HUNK, NULL, "a\nb\nold\nd\n" },
     { "a longer name", HEADER("data.tf") HUNK, NULL, NULL },
     { "other content", HEADER("a.tf") "@@ -3 +3 @@\n-old\n+x\n", NULL, NULL },
     { "CRLF", "--- a/a.tf\r\n+++ b/a.tf\r\n@@ -3 +3 @@\r\n-old\r\n+c\r\n", NULL,
@@ -46,7 +53,7 @@ static void undoes_diff(void **state)
     struct buffer before = { 0 };
 
     assert_true(diff_read(&diff, &bundle));
-    assert_int_equal(diff_undo(&diff, &file, &before),
+    assert_int_equal(diff_undo(&diff, &(struct hcl_run){ 0 }, &file, &before),
                      row->before != NULL ? DIFF_EDITS : DIFF_LEAVES);
     if (row->before != NULL)
         assert_string_equal(before.bytes, row->before);

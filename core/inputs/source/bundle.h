@@ -61,6 +61,7 @@ struct bundle {
     const struct bundle_file *diff; /* NULL if none was given. */
     const char
         *prefix; /* The root module's place in its repository, or NULL. */
+    bool prefix_is_guess; /* It may start below the repository's root. */
     struct bundle_store *store;
 };
 

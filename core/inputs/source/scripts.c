@@ -29,22 +29,35 @@ static const struct buffer *group_key(struct search *search, const char *kind,
     return &search->key;
 }
 
+static void index_as(struct search *search, const char *kind,
+                     const struct group_state *state, struct node_group *group)
+{
+    for (int with = 0; with < 4; with++) {
+        const struct buffer *key =
+            group_key(search, kind, with & 1 ? state->place.cluster : NULL,
+                      with & 2 ? state->name : NULL);
+        void **slot = &table_put(&search->groups, key->bytes, key->len)->value;
+
+        *slot = *slot == NULL || *slot == group ? group : &several;
+    }
+}
+
+/* A name that is not understood may be that of any group, a new one too. */
 static void index_groups(struct search *search)
 {
+    static const struct group_state nameless;
+
     for (size_t i = 0; i < search->plan->groups.count; i++) {
         struct node_group *group = plan_group(search->plan, i);
-        const struct group_state *state = &group->before;
+        const struct group_state *state =
+            group->before.exists ? &group->before : &group->after;
 
-        for (int with = 0; with < 4 && state->exists && !group->change.deposed;
-             with++) {
-            const struct buffer *key = group_key(
-                search, group->kind->id, with & 1 ? state->place.cluster : NULL,
-                with & 2 ? state->name : NULL);
-            void **slot =
-                &table_put(&search->groups, key->bytes, key->len)->value;
-
-            *slot = *slot == NULL || *slot == group ? group : &several;
-        }
+        if (group->change.deposed)
+            continue;
+        index_as(search, group->kind->id, state, group);
+        /* A managed group has an Auto Scaling group that no plan lists. */
+        if (text_equal(group->kind->id, "eks"))
+            index_as(search, "asg", &nameless, &several);
     }
 }
 

@@ -64,7 +64,8 @@ static void follow_groups(struct plan *plan, struct tree *tree)
 
     for (size_t i = 0; i < plan->groups.count && tree->run.refusal == NULL; i++)
         sizes_follow(tree, plan_group(plan, i));
-    if (tree->meets_diff && tree->run.refusal == NULL)
+    if (tree->meets_diff && !tree->diff->deletes_override &&
+        tree->run.refusal == NULL)
         limit = find_edits(plan, tree);
     scripts_find(plan, tree);
     if (limit != NULL || tree->run.refusal != NULL)

@@ -12,7 +12,7 @@ struct parsed_folder {
 bool tree_file(struct tree *tree, const struct bundle_file *file,
                struct buffer *scratch, struct hcl_file *out)
 {
-    enum diff_effect effect = diff_undo(tree->diff, file, scratch);
+    enum diff_effect effect = diff_undo(tree->diff, &tree->run, file, scratch);
 
     *out = (struct hcl_file){ bundle_reported_path(tree->bundle, file->path),
                               file->text, file->len };

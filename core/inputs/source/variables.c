@@ -150,14 +150,22 @@ static struct hcl_lazy *input_before_diff(struct tree *tree, const char *name)
     struct setting setting = find_setting(present, variable);
     if (setting.setter == SET_UNSEEN)
         return from_plan(tree, name);
-    for (size_t file = tree->var_files.count; file-- > 0;) {
+
+    struct hcl_lazy *inherited = NULL;
+    for (size_t file = tree->var_files.count;
+         file-- > 0 && inherited == NULL;) {
         struct hcl_lazy *given = from_file(tree, file, name);
 
         if (given != NULL &&
-            (file <= setting.file || from_file(present, file, name) == NULL))
+            (file == setting.file || from_file(present, file, name) == NULL))
             return given;
+        if (file < setting.file)
+            inherited = given;
     }
-    return NULL;
+    /* The value may only have moved, from a file that the source lacks. */
+    return diff_unsets(tree->diff, name)
+               ? hcl_ready(&tree->run, hcl_not_understood())
+               : inherited;
 }
 
 struct hcl_lazy *variables_input(struct hcl_host *host,
