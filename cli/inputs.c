@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,12 +27,12 @@ struct file_reading {
     size_t number; /* From 1 once it is known to hold several plans. */
 };
 
-static void skip(struct inputs *inputs, const char *path)
+static void skip(struct skipped *skipped, const char *path)
 {
-    if (++inputs->skipped_count > MOST_SKIPPED_NAMED)
+    if (++skipped->count > MOST_SKIPPED_NAMED)
         return;
-    buffer_add(&inputs->skipped_names, inputs->skipped_count > 1 ? ", " : "");
-    text_add_visible(&inputs->skipped_names, path);
+    buffer_add(&skipped->names, skipped->count > 1 ? ", " : "");
+    text_add_visible(&skipped->names, path);
 }
 
 static void hand_over(const struct file_reading *file, struct check *check,
@@ -117,7 +118,7 @@ static void read_file(struct inputs *inputs, struct gate *gate,
     if (feed_file(check, path, &err))
         hand_over(&file, check, NULL);
     else if (below != NULL && file.number == 0 && err.code == ERROR_OTHER_JSON)
-        skip(inputs, path);
+        skip(&inputs->other_json, path);
     else
         hand_over(&file, NULL, &err);
     check_free(check);
@@ -132,14 +133,30 @@ static bool is_searched(const char *name)
            !text_equal(name, ".git") && !text_equal(name, ".terraform");
 }
 
-static bool is_json_file(const char *path)
+static bool has_json_name(const char *name)
+{
+    return fnmatch("*.[jJ][sS][oO][nN]", name, 0) == 0 ||
+           fnmatch("*.[jJ][sS][oO][nN].[gG][zZ]", name, 0) == 0;
+}
+
+/* JSON files, and links to folders, which the caller counts as skipped. */
+static bool is_listed(const char *path, const char *name)
 {
     struct stat status;
 
     /* A broken link may have led to a plan, so it is left to fail. */
-    return (path_ends_with(path, ".json") ||
-            path_ends_with(path, ".json.gz")) &&
-           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+    if (stat(path, &status) != 0)
+        return has_json_name(name);
+    return S_ISDIR(status.st_mode)
+               ? is_searched(name)
+               : S_ISREG(status.st_mode) && has_json_name(name);
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 /* Links to folders are not followed, since they can form a cycle. */
@@ -161,7 +178,7 @@ static bool find_files(const char *folder, struct list *paths,
             ok = error_errno(err, "cannot look at %.300s", path.bytes);
         else if (S_ISDIR(status.st_mode) && is_searched(entry->d_name))
             ok = find_files(path.bytes, paths, err);
-        else if (is_json_file(path.bytes))
+        else if (is_listed(path.bytes, entry->d_name))
             list_add(paths, buffer_release(&path));
         buffer_free(&path);
     }
@@ -174,13 +191,18 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+static size_t count_skipped(const struct inputs *inputs)
+{
+    return inputs->other_json.count + inputs->linked_folders.count;
+}
+
 static void read_folder(struct inputs *inputs, struct gate *gate,
                         const char *folder)
 {
     struct list paths = { 0 };
     struct error err;
     bool listed = find_files(folder, &paths, &err);
-    size_t skipped_before = inputs->skipped_count;
+    size_t skipped_before = count_skipped(inputs);
 
     if (paths.count > 1)
         qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
@@ -188,13 +210,15 @@ static void read_folder(struct inputs *inputs, struct gate *gate,
         char *path = paths.items[i];
         const char *below = path + strlen(folder);
 
-        if (listed)
+        if (is_folder(path))
+            skip(&inputs->linked_folders, path);
+        else if (listed)
             read_file(inputs, gate, path, below + (*below == '/'));
         free(path);
     }
 
     bool has_plan =
-        listed && paths.count > inputs->skipped_count - skipped_before;
+        listed && paths.count > count_skipped(inputs) - skipped_before;
     list_free(&paths);
     if (has_plan)
         return;
@@ -217,10 +241,8 @@ void inputs_read(struct inputs *inputs, struct gate *gate)
         read_file(inputs, gate, "-", NULL);
     for (size_t i = 0; i < inputs->paths.count; i++) {
         const char *path = inputs->paths.words[i];
-        struct stat status;
 
-        if (!text_equal(path, "-") && stat(path, &status) == 0 &&
-            S_ISDIR(status.st_mode))
+        if (!text_equal(path, "-") && is_folder(path))
             read_folder(inputs, gate, path);
         else
             read_file(inputs, gate, path, NULL);
@@ -274,21 +296,27 @@ bool inputs_vet_workspace(const struct inputs *inputs, const struct gate *gate)
     return nearest.word == NULL;
 }
 
+static void write_skipped(const struct skipped *skipped, const char *one,
+                          const char *several, struct buffer *out)
+{
+    if (skipped->count > 0)
+        buffer_printf(out, "Skipped %zu %s: %s%s\n", skipped->count,
+                      skipped->count == 1 ? one : several,
+                      buffer_text(&skipped->names),
+                      skipped->count > MOST_SKIPPED_NAMED ? ", ..." : "");
+}
+
 void inputs_write_skipped(const struct inputs *inputs, struct buffer *out)
 {
-    size_t count = inputs->skipped_count;
-
-    if (count == 0)
-        return;
-    buffer_printf(out, "Skipped %zu JSON %s: %s%s\n", count,
-                  count == 1 ? "file that is not a plan"
-                             : "files that are not plans",
-                  buffer_text(&inputs->skipped_names),
-                  count > MOST_SKIPPED_NAMED ? ", ..." : "");
+    write_skipped(&inputs->other_json, "JSON file that is not a plan",
+                  "JSON files that are not plans", out);
+    write_skipped(&inputs->linked_folders, "link to a folder",
+                  "links to folders", out);
 }
 
 void inputs_free(struct inputs *inputs)
 {
     word_list_free(&inputs->paths);
-    buffer_free(&inputs->skipped_names);
+    buffer_free(&inputs->other_json.names);
+    buffer_free(&inputs->linked_folders.names);
 }

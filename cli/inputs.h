@@ -17,6 +17,12 @@ struct named_plan {
     const struct error *failure;
 };
 
+/* What was found in a folder and left out. Only the first few are named. */
+struct skipped {
+    size_t count;
+    struct buffer names;
+};
+
 struct inputs {
     struct word_list paths; /* None stands for standard input. */
     const char *workspace;
@@ -26,9 +32,7 @@ struct inputs {
     void (*take)(void *context, const struct named_plan *plan);
     void *context;
 
-    /* JSON files that were found in a folder and are not plans. */
-    size_t skipped_count;
-    struct buffer skipped_names;
+    struct skipped other_json, linked_folders;
 };
 
 /* Refuses what cannot work, before anything is read. */
@@ -42,7 +46,7 @@ bool inputs_vet_workspace(const struct inputs *inputs, const struct gate *gate);
 
 void inputs_read(struct inputs *inputs, struct gate *gate);
 
-/* Adds a line about the skipped files, if there are any. */
+/* Says what was skipped, if anything was. */
 void inputs_write_skipped(const struct inputs *inputs, struct buffer *out);
 
 void inputs_free(struct inputs *inputs);

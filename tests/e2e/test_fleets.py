@@ -49,6 +49,19 @@ def test_a_folder_stands_for_its_plans_in_order(tmp_path):
     assert all(name in skipped for name in OTHER_JSON)
 
 
+def test_no_plan_in_a_folder_is_passed_over_in_silence(tmp_path):
+    write(tmp_path, {"in/A.JSON": BAD, "in/b.Json.GZ": gzip.compress(GOOD), "out/c.json": BAD})
+    (tmp_path / "in/link").symlink_to("../out")
+    assert verdicts("in", cwd=tmp_path) == (1, [("in/A.JSON", "fail"), ("in/b.Json.GZ", "pass")])
+    assert b"Skipped 1 link to a folder: in/link\n" in run("check", "in", cwd=tmp_path).stdout
+
+
+def test_a_folder_with_only_a_link_to_plans_has_no_plan(tmp_path):
+    write(tmp_path, {"in/main.tf": b"", "out/plan.json": GOOD})
+    (tmp_path / "in/link").symlink_to("../out")
+    assert verdicts("in", cwd=tmp_path) == (2, [("in", "error")])
+
+
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_plan_in_a_folder_is_an_error(name, tmp_path):
     write(tmp_path, {"a.json": BROKEN[name], "b.json": GOOD})
