@@ -127,12 +127,16 @@ enum eks_result eks_read(struct eks *eks, const struct aws_group *group,
         error_set(err, ERROR_BUSY, "the group is not ACTIVE");
         return EKS_REFUSED;
     }
+    if (*reported->behind.name == '\0') {
+        error_set(err, ERROR_MALFORMED,
+                  "EKS names no Auto Scaling group for it, so its true size "
+                  "cannot be read");
+        return EKS_REFUSED;
+    }
+    result = describe(eks, &reported->behind,
+                      "autoscaling:DescribeAutoScalingGroups", &reading->behind,
+                      err);
     /* An Auto Scaling group that does not exist has no nodes to lose. */
-    result = *reported->behind.name == '\0'
-                 ? EKS_REFUSED
-                 : describe(eks, &reported->behind,
-                            "autoscaling:DescribeAutoScalingGroups",
-                            &reading->behind, err);
     if (result == EKS_REFUSED)
         reading->behind = *reported;
     return result == EKS_UNKNOWN ? EKS_UNKNOWN : EKS_DONE;

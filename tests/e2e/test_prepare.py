@@ -194,6 +194,7 @@ BY_THE_CLOUD = {
     "degraded": ({"status": "DEGRADED"}, "not ACTIVE"),
     "parked": ({"sizes": (0, 0, 9)}, "from 3..9 to 0..9"),
     "parked behind EKS's back": ({"behind": (0, 0, 9)}, "from 3..9 to 0..9"),
+    "with only the size that EKS reports": ({"behind": None}, "names no Auto Scaling group"),
     "widened": ({"sizes": (3, 20, 30)}, "from 3..9 to 3..30"),
 }
 
