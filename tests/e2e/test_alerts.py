@@ -44,7 +44,7 @@ def test_fires(series, alerts, tmp_path):
 def test_each_is_tested_and_in_the_manual():
     names = {rule["alert"] for rule in GROUP["rules"]}
     assert {name for _, alerts in CASES.values() for name in alerts} == names
-    assert set(re.findall(r"`(Nodebounds\w+)`", (ROOT / "docs/rollout.md").read_text())) == names
+    assert set(re.findall(r"`(Nodebounds\w+)`", (ROOT / "docs/monitoring.md").read_text())) == names
 
 
 @pytest.mark.server

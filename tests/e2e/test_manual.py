@@ -70,7 +70,7 @@ def test_a_command_on_the_examples_passes(command):
 @pytest.mark.server
 @pytest.mark.parametrize("name, status", [("ignored-no-change", 0), ("ignored-min-above-live", 22)])
 def test_the_curl_recipe(name, status, tmp_path):
-    [recipe] = [block for block in blocks("docs/curl-and-ci.md", "sh") if "curl" in block]
+    [recipe] = [block for block in blocks("docs/checking.md", "sh") if "curl" in block]
     (tmp_path / "plan.json").write_bytes(fixture(name))
     with Server(tmp_path) as server:
         variables = {"NODEBOUNDS_URL": server.url, "NODEBOUNDS_TOKEN": TOKEN}

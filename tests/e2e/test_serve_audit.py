@@ -148,7 +148,7 @@ def test_the_manuals_questions(start, run_task, tmp_path):
         command = command.replace("2026-12-22", server.log("finding")[0]["time"][:10])
         return subprocess.check_output(command, shell=True, cwd=tmp_path, text=True).splitlines()
 
-    manual = (ROOT / "docs/audit.md").read_text()
+    manual = (ROOT / "docs/monitoring.md").read_text()
     why, who, which = map(ask, re.findall(r"(?m)^jq .*", manual))
     assert [list(json.loads(line).values())[1:] for line in why] == [
         [refused["request_id"], RUN["run_app_url"], "min-above-desired", ADDRESS, "3/6/9", "7/6/18"]

@@ -86,6 +86,6 @@ def test_metrics_count_and_satisfy_promtool(server, run_task):
 
 def test_the_manual_has_every_metric(server):
     server.check(PASSING)
-    manual = (ROOT / "docs" / "configuration.md").read_text()
+    manual = (ROOT / "docs" / "monitoring.md").read_text()
     served = re.findall(r"^# TYPE (\w+)", server.get("/metrics").text, re.MULTILINE)
     assert sorted(re.findall(r"^\| `(nodebounds_\w+)", manual, re.MULTILINE)) == sorted(served)
