@@ -88,7 +88,8 @@ enum presence field_presence(struct field field)
 {
     const char *text = value_text(field.value);
 
-    if (field_is_unknown(field))
+    /* A program in YAML may give a version as a number. */
+    if (field_is_unknown(field) || value_is(field.value, VALUE_NUMBER))
         return MAYBE_SENT;
     return (text != NULL && *text != '\0') || value_first(field.value) != NULL
                ? SENT

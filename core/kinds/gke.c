@@ -267,7 +267,8 @@ static bool read_setup(struct plan *plan, const struct revision *revision,
     (void)setup;
     return field_is_false(revision->after, AUTO_UPGRADE) &&
            (revision->creates ||
-            field_is_true(revision->last_sent, AUTO_UPGRADE));
+            (field_is_true(revision->before, AUTO_UPGRADE) &&
+             !field_is_false(revision->last_sent, AUTO_UPGRADE)));
 }
 
 static void object(const struct node_group *group,

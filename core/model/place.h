@@ -24,4 +24,21 @@ static inline bool places_may_meet(const struct place *a, const struct place *b)
            (a->region == NULL || b->region == NULL || a->region == b->region);
 }
 
+static inline bool providers_differ(const char *a, const char *b)
+{
+    return a != NULL && b != NULL && a != b;
+}
+
+/* Where a place is not known, another provider likely means another one. */
+static inline bool places_may_be_one(const struct place *a,
+                                     const char *a_provider,
+                                     const struct place *b,
+                                     const char *b_provider)
+{
+    return places_may_meet(a, b) &&
+           (!providers_differ(a_provider, b_provider) ||
+            (a->account != NULL && a->region != NULL && b->account != NULL &&
+             b->region != NULL));
+}
+
 #endif

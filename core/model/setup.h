@@ -40,7 +40,8 @@ struct setup {
     uint8_t presence[OPTIONAL_COUNT];
     bool disk_size : 1;
     bool remote_access : 1;
-    bool secret : 1; /* One of these is sensitive, so none is shown. */
+    bool no_template : 1; /* For certain: the whole block may be unknown. */
+    bool secret : 1;      /* One of these is sensitive, so none is shown. */
 
     /* From the code's references, and then from predict/. NULL if not shown. */
     bool follows_cluster : 1; /* It waits for its cluster's own change. */

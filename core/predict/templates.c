@@ -7,6 +7,7 @@
 struct templates {
     struct table by_id, by_name;
     struct table created_in; /* By module instance. */
+    struct table taken_by;   /* From a template to a group that names it. */
 };
 
 static struct attachment several;
@@ -43,6 +44,33 @@ static void list_template(struct templates *templates,
         list_under(&templates->created_in, template->change.module, template);
 }
 
+static void note_taker(struct templates *templates, struct node_group *group)
+{
+    const struct template_link *link = group->after.link;
+
+    if (link == NULL)
+        return;
+
+    const struct attachment *template =
+        link->template != NULL ? link->template
+                               : find(&templates->by_name, link->name);
+    if (template != NULL)
+        table_put(&templates->taken_by, &template, sizeof(void *))->value =
+            group;
+}
+
+/* A template that serves another kind of group is hardly this one's too. */
+static const struct attachment *guess(const struct templates *templates,
+                                      const struct node_group *group)
+{
+    const struct attachment *found =
+        find(&templates->created_in, group->change.module);
+    const struct node_group *taker =
+        table_get(&templates->taken_by, &found, sizeof(void *));
+
+    return taker == NULL || taker->kind == group->kind ? found : NULL;
+}
+
 /* The configuration hides dynamic blocks, so the last resort is the module. */
 static const struct attachment *template_of(const struct templates *templates,
                                             const struct node_group *group,
@@ -55,14 +83,16 @@ static const struct attachment *template_of(const struct templates *templates,
         (link->id == NULL || group->change.action == ACTION_UPDATE))
         found = find(&templates->by_name, link->name);
     if (found != NULL)
-        return places_may_meet(found->before.exists ? &found->before.place
-                                                    : &found->after.place,
-                               &state->place)
+        return places_may_be_one(found->before.exists ? &found->before.place
+                                                      : &found->after.place,
+                                 link->id == NULL ? found->change.provider
+                                                  : NULL,
+                                 &state->place, group->change.provider)
                    ? found
                    : NULL;
     return state == &group->after && link->id == NULL && link->name == NULL &&
                    !link->leaves_module && group->change.action != ACTION_NONE
-               ? find(&templates->created_in, group->change.module)
+               ? guess(templates, group)
                : NULL;
 }
 
@@ -200,6 +230,9 @@ void templates_join(struct plan *plan)
         if (attachment->type == ATTACHMENT_LAUNCH_TEMPLATE)
             list_template(&templates, attachment);
     }
+    for (size_t i = 0; templates.created_in.count > 0 && i < plan->groups.count;
+         i++)
+        note_taker(&templates, plan_group(plan, i));
     for (size_t i = 0; i < plan->groups.count; i++) {
         struct node_group *group = plan_group(plan, i);
 
@@ -212,5 +245,6 @@ void templates_join(struct plan *plan)
     table_free(&templates.by_id);
     table_free(&templates.by_name);
     table_free(&templates.created_in);
+    table_free(&templates.taken_by);
     table_free(&machines);
 }

@@ -57,8 +57,10 @@ static void describe_joining(struct advice *advice)
     say_answer(advice, "User data was not in the MIME multipart format");
     say(&advice->fix,
         "Wrap it in a MIME multipart document, as the cloudinit provider's "
-        "config does with gzip off. The first line is then like this one: "
-        "Content-Type: multipart/mixed; boundary=\"//\"");
+        "config does with gzip off.");
+    advise_taking_new_version(advice);
+    say(&advice->fix, " The document's first line is like this one: "
+                      "Content-Type: multipart/mixed; boundary=\"//\"");
 }
 
 const struct rule rule_nodes_cannot_join = {

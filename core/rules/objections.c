@@ -1,5 +1,7 @@
 #include "core/rules/objections.h"
 
+#include "base/text.h"
+
 void find_objections(struct inquiry *inquiry, const struct node_group *group,
                      enum fault fault)
 {
@@ -43,6 +45,21 @@ void advise_in_module(struct advice *advice, const struct change *change,
 {
     if (change->module != NULL)
         say(&advice->fix, " In terraform-aws-modules/eks, %s.", words);
+}
+
+void advise_taking_new_version(struct advice *advice)
+{
+    const struct template_link *link = advice->group->after.link;
+    const struct attachment *template = link->template;
+
+    if (link->version != NULL && !change_creates(&template->change) &&
+        !text_equal(link->version, "$Latest") &&
+        !(text_equal(link->version, "$Default") &&
+          template->after.template.updates_default))
+        say(&advice->fix,
+            " A change to the template makes a new version of it, which the "
+            "group's %s must then name.",
+            ATTRIBUTE(advice, "launch_template.version"));
 }
 
 static void say_what_is_done(struct advice *advice)

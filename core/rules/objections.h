@@ -45,4 +45,7 @@ void advise_in_module(struct advice *advice, const struct change *change,
  */
 void say_answer(struct advice *advice, const char *answer);
 
+/* After advice to change the template, which a group may not follow. */
+void advise_taking_new_version(struct advice *advice);
+
 #endif

@@ -44,6 +44,7 @@ static struct phrase spare_name(const struct node_group *group)
 static void describe_rotation(struct advice *advice)
 {
     const struct roll roll = { .cause = advice->group->setup->rebuild };
+    const char *block = advice->group->type->layout->block;
 
     say(&advice->message, "The provider will stop the apply at this pool: ");
     say_cause(advice, &roll);
@@ -53,7 +54,10 @@ static void describe_rotation(struct advice *advice)
     say(&advice->fix,
         "Add a second pool with the new setting, and move the workloads. Or "
         "name a spare pool that the cluster does not have. The provider then "
-        "moves every pod there and back while it rebuilds this one:");
+        "moves every pod there and back while it rebuilds this one");
+    if (block != NULL)
+        say(&advice->fix, ". In %s, set this", ATTRIBUTE(advice, block));
+    say(&advice->fix, ":");
     advise_text(advice, "temporary_name_for_rotation",
                 spare_name(advice->group).text, false);
 }

@@ -43,6 +43,7 @@ static void describe_machines(struct advice *advice)
         "one type, remove its own %s.",
         ATTRIBUTE(advice, "instance_type"),
         ATTRIBUTE(advice, "instance_types"));
+    advise_taking_new_version(advice);
 }
 
 static void describe_own_image(struct advice *advice, const char *attribute)
@@ -61,6 +62,8 @@ static void describe_own_image(struct advice *advice, const char *attribute)
                 : "Remove %s from the group. A group with its own image is "
                   "upgraded by a new %s.",
         ATTRIBUTE(advice, attribute), ATTRIBUTE(advice, "image_id"));
+    if (is_type)
+        advise_taking_new_version(advice);
     advise_in_module(advice, &advice->group->change,
                      "pass the image as the group's ami_id, which does that");
 }

@@ -33,8 +33,9 @@ static void describe_cluster(struct advice *advice)
 
     say(&advice->message,
         "%s will reject this update partway through the apply: the cluster "
-        "goes from %s to %s, and it can move only one minor version at a time. "
-        "The groups that wait for it are not reached.",
+        "goes from %s to %s, and it can move only one minor version at a time "
+        "(\"Unsupported Kubernetes minor version update\"). The groups that "
+        "wait for it are not reached.",
         cluster->kind->service, version_phrase(from, secret).text,
         version_phrase(to, secret).text);
     say(&advice->fix,
@@ -68,18 +69,34 @@ static void describe_release(struct advice *advice,
 static void describe_group(struct advice *advice,
                            const struct objection *objection)
 {
+    const struct setup *setup = advice->group->setup;
+    const struct ami_type *image = setup->image_type;
     bool is_above = objection->ground == GROUND_ABOVE_CLUSTER;
+    bool ends = image != NULL && ami_type_has_ended(image, objection->version);
+    const struct ami_type *successor =
+        ends ? ami_type_for(image, image->architecture, objection->version)
+             : NULL;
 
     say(&advice->message, "its version %s is %s its cluster's, %s",
-        VERSION(objection, advice->group->setup->version),
+        VERSION(objection, setup->version),
         is_above ? "above" : "more than three minor versions behind",
         VERSION(objection, objection->version));
     say_answer(advice, NULL);
     say(&advice->fix, is_above ? "Upgrade the cluster first. Until then, give "
                                  "the group its cluster's version."
                                : "Give the group its cluster's version.");
+    if (setup->release != NULL)
+        say(&advice->fix,
+            " Remove %s, or change it to a release of that version.",
+            ATTRIBUTE(advice, "release_version"));
+    if (ends)
+        say(&advice->fix,
+            " Its AMI type does not reach that version, so change %s too.",
+            ATTRIBUTE(advice, "ami_type"));
     advise_text(advice, "version", VERSION(objection, objection->version),
                 objection->secret);
+    if (successor != NULL)
+        advise_text(advice, "ami_type", successor->name, objection->secret);
 }
 
 static void describe(struct advice *advice)

@@ -97,6 +97,10 @@ configuration_current_module(struct configuration *configuration);
 void configuration_want_variable(struct configuration *configuration,
                                  const char *name);
 
+/* Of a resource in the configuration. NULL if it does not say. */
+const char *configuration_provider(struct plan *plan,
+                                   const struct value *resource);
+
 /*
  * Fills in the group's `code` and provider. False if the configuration
  * does not have its resource.

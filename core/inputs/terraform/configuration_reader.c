@@ -69,11 +69,17 @@ static void keep_sizes(struct intake *intake, const struct value *expressions,
 }
 
 /* Only the alias tells places apart: google and google-beta share theirs. */
-static const char *alias_of(const char *provider)
+const char *configuration_provider(struct plan *plan,
+                                   const struct value *resource)
 {
-    const char *dot = strchr(provider, '.');
+    const char *key = value_text(value_get(resource, "provider_config_key"));
 
-    return dot != NULL ? dot : ".";
+    /* MODULE:aws stands for whichever provider the module inherits. */
+    if (key == NULL || strchr(key, ':') != NULL)
+        return NULL;
+
+    const char *dot = strchr(key, '.');
+    return plan_intern(plan, dot != NULL ? dot : ".");
 }
 
 static bool take_resource(void *context, const struct pick *pick,
@@ -84,8 +90,6 @@ static bool take_resource(void *context, const struct pick *pick,
         &terraform_notes(intake)->configuration;
     const struct known_type *known = pick->tag;
     const char *address = value_text(value_get(pick->value, "address"));
-    const char *provider =
-        value_text(value_get(pick->value, "provider_config_key"));
 
     if (known == NULL || address == NULL || pick->overflowed)
         return true;
@@ -96,9 +100,7 @@ static bool take_resource(void *context, const struct pick *pick,
                resource);
     resource->for_each =
         keep_expression(intake, value_get(pick->value, "for_each_expression"));
-    /* MODULE:aws stands for whichever provider the module inherits. */
-    if (provider != NULL && strchr(provider, ':') == NULL)
-        resource->provider = plan_intern(intake->plan, alias_of(provider));
+    resource->provider = configuration_provider(intake->plan, pick->value);
     configuration_put(configuration,
                       configuration_current_module(configuration),
                       RELATION_RESOURCE, address, strlen(address), resource);

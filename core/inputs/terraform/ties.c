@@ -111,7 +111,7 @@ static void list_under(struct table *table, const void *key, size_t len,
 }
 
 static struct target *enlist(struct joining *joining, const char *address,
-                             void *resource)
+                             struct change *change, void *resource)
 {
     struct site site;
 
@@ -123,6 +123,7 @@ static struct target *enlist(struct joining *joining, const char *address,
     *target = (struct target){ resource, address, site.block,
                                details->instances, NULL };
     details->instances = target;
+    change->provider = details->provider;
     return target;
 }
 
@@ -188,13 +189,18 @@ static struct target *cluster_of(struct joining *joining,
 {
     struct target *named = table_get(&joining->clusters, &name, sizeof name);
 
-    return named != NULL && named != &several
+    return named != NULL && named != &several &&
+                   !providers_differ(named->block->details->provider,
+                                     site->block->details->provider)
                ? named
                : source_of(joining, site, site->block->details->cluster,
                            ROLE_CLUSTER);
 }
 
-/* Only a direct reference counts. A local may be one, and says nothing. */
+/*
+ * Only a direct reference counts, and none beside another source of templates.
+ * A local may be one, and says nothing.
+ */
 static void tie_template(struct joining *joining, const struct site *site,
                          struct template_link *link)
 {
@@ -203,6 +209,7 @@ static void tie_template(struct joining *joining, const struct site *site,
     const struct block *template = NULL;
     size_t candidates = 0;
     bool has_local = false;
+    bool has_rival = false;
 
     if (expression == NULL)
         return;
@@ -216,14 +223,20 @@ static void tie_template(struct joining *joining, const struct site *site,
             candidates++;
         }
         has_local |= text_starts_with(name, "local.");
+        has_rival |= text_starts_with(name, "module.") ||
+                     text_starts_with(name, "data.aws_launch_template.");
     }
-    link->leaves_module = candidates == 0 && !has_local;
+    link->leaves_module = has_rival || (candidates == 0 && !has_local);
+    if (link->leaves_module)
+        return;
 
     const struct target *target =
         instance_of(joining, candidates == 1 ? template : NULL, site,
                     details->template_key != NULL ? details->template_key : "");
     const struct attachment *found = target != NULL ? target->resource : NULL;
-    if (found != NULL && change_creates(&found->change))
+    if (found != NULL &&
+        (link->name != NULL ? link->name == found->after.template.name
+                            : change_creates(&found->change)))
         link->template = found;
 }
 
@@ -262,7 +275,8 @@ static void tie_plugin(struct joining *joining, const struct site *site,
         cluster_of(joining, site, plugin->after.place.cluster);
 
     if (cluster != NULL)
-        cluster->plugin = enlist(joining, plugin->address, plugin);
+        cluster->plugin =
+            enlist(joining, plugin->address, &plugin->change, plugin);
 }
 
 _Static_assert((int)SLOT_COUNT <= (int)OPTIONAL_COUNT,
@@ -295,7 +309,9 @@ static void enlist_all(struct joining *joining, const struct plan *plan)
         struct cluster_resource *each = plan->cluster_resources.items[i];
         const char *name = each->after.place.cluster;
         struct target *target =
-            each->after.exists ? enlist(joining, each->address, each) : NULL;
+            each->after.exists
+                ? enlist(joining, each->address, &each->change, each)
+                : NULL;
 
         if (target != NULL && name != NULL)
             list_under(&joining->clusters, &name, sizeof name, target);
@@ -305,14 +321,14 @@ static void enlist_all(struct joining *joining, const struct plan *plan)
 
         has_schedules |= each->type == ATTACHMENT_SCHEDULE;
         if (each->type == ATTACHMENT_LAUNCH_TEMPLATE && each->after.exists)
-            enlist(joining, each->address, each);
+            enlist(joining, each->address, &each->change, each);
     }
     for (size_t i = 0; i < plan->groups.count; i++) {
         struct node_group *each = plan_group(plan, i);
 
         if (has_schedules && each->type->role == ROLE_GROUP &&
             each->after.exists)
-            enlist(joining, each->address, each);
+            enlist(joining, each->address, &each->change, each);
     }
 }
 
@@ -341,7 +357,8 @@ void ties_join(struct wiring *wiring, struct plan *plan)
         if (each->type->role != ROLE_GROUP || !change_sends(&each->change) ||
             !locate(wiring, each->address, &site))
             continue;
-        if (lacks_template(each))
+        /* Templates in several regions may share a name. */
+        if (each->after.link != NULL && each->after.link->id == NULL)
             tie_template(&joining, &site, each->after.link);
         if (each->setup != NULL)
             tie_setup(&joining, &site, each);

@@ -27,6 +27,7 @@ struct block {
 /* An expression is NULL where the code has none. */
 struct known_block {
     const struct resource_type *type;
+    const char *provider;
     struct block *cluster, *group, *template;
     struct block *optional[OPTIONAL_COUNT];
     const char *template_key; /* As in `[0]`, if it names one instance. */

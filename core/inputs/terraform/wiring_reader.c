@@ -240,7 +240,8 @@ static struct known_block *keep_details(struct wiring *wiring,
 static bool take_resource(void *context, const struct pick *pick,
                           struct error *err)
 {
-    struct wiring *wiring = wiring_of(context);
+    struct intake *intake = context;
+    struct wiring *wiring = wiring_of(intake);
     const struct value *resource = pick->value;
     const char *address = value_text(value_get(resource, "address"));
     const char *type = value_text(value_get(resource, "type"));
@@ -257,6 +258,8 @@ static bool take_resource(void *context, const struct pick *pick,
     size_t mark = wiring->arena.used;
     struct known_block *details =
         known != NULL ? keep_details(wiring, resource, known->type) : NULL;
+    if (details != NULL)
+        details->provider = configuration_provider(intake->plan, resource);
     note_values(wiring, value_get(resource, "expressions"), resource);
 
     struct block *block = make_block(wiring, resource);
@@ -375,5 +378,6 @@ void wiring_add_shapes(struct arena *arena, struct shape *root)
     shape_link(arena, call, "module", module);
     shape_add(arena, resource, "address")->hollow = true;
     shape_add(arena, resource, "type")->hollow = true;
+    shape_add(arena, resource, "provider_config_key")->hollow = true;
     add_owner(arena, module, "outputs.*", take_output);
 }

@@ -89,9 +89,8 @@ static const struct ami_type *image_type_of(const struct review *review)
         return NULL;
     if (!review->is_new || !leaves_out(review, OPTIONAL_IMAGE_TYPE))
         return review->setup->image_type;
-    return template != NULL || review->group->after.link == NULL
-               ? ami_type_default()
-               : NULL;
+    return template != NULL || review->setup->no_template ? ami_type_default()
+                                                          : NULL;
 }
 
 /* The lowest version that its nodes may get from this change, or 0. */
@@ -188,7 +187,7 @@ static void check_joining(struct review *review, const struct ami_type *image)
     const struct launch_template *template = review->template;
     bool has_stock_image =
         image != NULL || (!text_equal(setup->image_name, "CUSTOM") &&
-                          (review->group->after.link == NULL ||
+                          (setup->no_template ||
                            (template != NULL && template->image == LEFT_OUT)));
 
     if (setup->cloud_refuses != NULL)

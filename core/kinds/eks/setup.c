@@ -78,6 +78,7 @@ static void read_new_group(struct plan *plan, const struct revision *revision,
                            struct setup *setup)
 {
     struct field image = sent(revision, "ami_type", setup);
+    struct field template = field_get(revision->after, "launch_template");
     const struct value *disk = value_get(revision->after.value, "disk_size");
 
     setup->presence[OPTIONAL_IMAGE_TYPE] = (uint8_t)field_presence(image);
@@ -87,6 +88,8 @@ static void read_new_group(struct plan *plan, const struct revision *revision,
         value_is(disk, VALUE_NUMBER) && strcmp(disk->text, "0") != 0;
     setup->remote_access =
         field_has_block(field_get(revision->after, "remote_access"));
+    setup->no_template =
+        !field_has_block(template) && !field_is_unknown(template);
     read_machines(plan, sent(revision, "instance_types", setup), setup);
     eks_read_labels(plan, field_get(revision->after, "labels"), setup);
 }

@@ -17,6 +17,8 @@
          "},'module':{" RESOURCES(BLOCK(                                       \
              EKS, "web", REFERS("ami_type", "'var.ami_type'"), "")) "}}}")
 
+#define P_NEW_PROD NEW_STEP("create", P_CLUSTER, "'name':'prod'" AT("1.34"), "")
+
 static struct rule_case cases[] = {
     { FIRES(RULE, "an ARM type under an x86 image"),
       { .changes = NEW_WEB(ARM AMI("BOTTLEROCKET_x86_64_FIPS"), "") },
@@ -44,6 +46,8 @@ static struct rule_case cases[] = {
             ARM USES("3"), "") } },
     { MISSES(RULE, "the template may have an image"),
       { .changes = NEW_WEB(ARM USES("3"), "") } },
+    { MISSES(RULE, "whether there is a template is not known"),
+      { .changes = NEW_WEB(ARM, "'launch_template':true") } },
     { FIRES(RULE, "the code leaves the AMI type out"),
       { .json = PLAN(NEW_WEB(ARM, LEFT_TO_EKS),
                      RESOURCES(BLOCK(EKS, "web", "", ""))) },
@@ -102,6 +106,15 @@ static struct rule_case cases[] = {
       { .json = PREVIEW(NEW_STEP("create", P_GROUP,
                                  P_WEB ",'instanceTypes':['t4g.small']", "")) },
       .says = { "amiType: \"AL2023_ARM_64_STANDARD\"" } },
+    { MISSES(RULE, "a preview's whole template comes later"),
+      { .json = PREVIEW(NEW_STEP(
+            "create", P_GROUP,
+            P_WEB ",'instanceTypes':['t4g.small'],'launchTemplate':" LATER,
+            "")) } },
+    { MISSES(RULE, "a preview's version is a number"),
+      { .json = PREVIEW(P_NEW_PROD "," NEW_STEP(
+            "create", P_GROUP, P_WEB ",'amiType':'AL2_x86_64','version':1.32",
+            P_CLUSTER)) } },
     { MISSES(RULE, "a preview's AMI type comes later"),
       { .json = PREVIEW(NEW_STEP(
             "create", P_GROUP,

@@ -90,6 +90,8 @@ static struct rule_case cases[] = {
     { MISSES(JOIN, "a custom image writes the kubelet's flags"),
       { .changes = KEPT_TEMPLATE(",'image_id':'ami-1'") "," NEW_WEB(
             USES("3") ROLE, "") } },
+    { MISSES(JOIN, "a template that is not known may have an image"),
+      { .changes = NEW_WEB(ROLE, "'launch_template':true") } },
     { MISSES(JOIN, "an update adds the label"),
       { .changes = UPDATED_WEB("", ROLE) } },
     { FIRES(JOIN, "the labels are sensitive"),
@@ -102,7 +104,8 @@ static struct rule_case cases[] = {
 
     { FIRES(JOIN, "user data is a bare script"),
       { .changes = WITH_DATA(SCRIPT, "", "") },
-      .says = { "user_data of aws_launch_template.web" },
+      .says = { "user_data of aws_launch_template.web",
+                "launch_template.version must" },
       .omits = { "hunter2", SCRIPT } },
     { FIRES(JOIN, "the MIME type comes after the headers"),
       { .changes = WITH_DATA(LATE_HEADER, "", "") } },

@@ -41,6 +41,18 @@
                          "autoUpgrade':" upgrades "}",                         \
                          P_GKE_CLUSTER))
 
+#define P_UPGRADES(on) ",'management':{'autoUpgrade':" #on "}"
+#define P_POOL "'cluster':'prod','nodeCount':2"
+#define P_ON_CHANNEL "'name':'prod','releaseChannel':{'channel':'STABLE'}"
+#define P_TURNED_OFF(old_inputs)                                               \
+    PREVIEW(UPDATE_STEP(                                                       \
+        P_GKE_CLUSTER, P_ON_CHANNEL, P_ON_CHANNEL,                             \
+        P_ON_CHANNEL) "," UPDATE_STEP("'urn:pulumi:dev::app::gcp:container/"   \
+                                      "nodePool:NodePool::it'",                \
+                                      P_POOL old_inputs,                       \
+                                      P_POOL P_UPGRADES(true),                 \
+                                      P_POOL P_UPGRADES(false)))
+
 static struct rule_case cases[] = {
     { FIRES(ROTATION, "the name is empty"),
       { .changes = POOL_UPDATE(
@@ -78,7 +90,8 @@ static struct rule_case cases[] = {
                            PODS(60), "") },
       .findings = "capacity-gap " AKS ".web" },
     { FIRES(ROTATION, "a default pool leaves Ubuntu and Azure Linux"),
-      { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu"), SKU("Windows2022")) } },
+      { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu"), SKU("Windows2022")) },
+      .says = { "In default_node_pool, set this:" } },
     { MISSES(ROTATION, "a default pool moves between those two"),
       { .changes = DEFAULT_POOL_UPDATE(SKU("Ubuntu2204"), SKU("AzureLinux3")) },
       .findings = "nodes-roll azurerm_kubernetes_cluster.prod" },
@@ -95,6 +108,10 @@ static struct rule_case cases[] = {
       .says = { "autoUpgrade: true" } },
     { MISSES(UPGRADE, "a preview's setting comes later"),
       { .json = P_GKE(LATER) } },
+    { FIRES(UPGRADE, "a preview turns off what it had left to the provider"),
+      { .json = P_TURNED_OFF("") } },
+    { MISSES(UPGRADE, "a preview repeats an old input that is ignored"),
+      { .json = P_TURNED_OFF(P_UPGRADES(false)) } },
     { FIRES(UPGRADE, "a new pool names its cluster by id"),
       { .changes = PROD_ON("RAPID") "," CREATED(GKE, "web", IN_PROD,
                                                 UPGRADES(false), "") },

@@ -26,6 +26,21 @@
          RESOURCES(                                                            \
              BLOCK(TEMPLATE, "t", "", "") "," TAKING_ID_FROM(references)))
 
+/* The group names its template, which is the name of each that is here. */
+#define NAMED(name, after)                                                     \
+    CREATED(TEMPLATE, name, "'name':'nodes'", after, "'id':true")
+#define WEB_BY_NAME                                                            \
+    NEW_WEB(TYPES ",'launch_template':[{'name':'nodes'}]",                     \
+            "'launch_template':[{'id':true,'version':true}]")
+#define TEMPLATES_A_B                                                          \
+    BLOCK(TEMPLATE, "a", "", ",'provider_config_key':'aws'")                   \
+    "," BLOCK(TEMPLATE, "b", "", "")
+#define NAME_OF_A                                                              \
+    "'launch_template':[{" REFERS("name", "'aws_launch_template.a.name'") "}]"
+#define BASTION                                                                \
+    CREATED(ASG, "bastion", "'min_size':1,'max_size':1",                       \
+            ",'launch_template':[{'name':'a'}]", "")
+
 #define P_USES_NEW                                                             \
     ",'instanceTypes':['m6i.large'],'launchTemplate':{'id':" LATER             \
     ",'version':" LATER "}"
@@ -48,7 +63,8 @@ static struct rule_case cases[] = {
       .says = { "will be destroyed", "key_name" } },
     { FIRES(RULE, "both have an instance type"),
       { .changes = KEPT_TEMPLATE(TYPE) "," NEW_WEB(TYPES USES("3"), "") },
-      .says = { "aws_launch_template.web sets instance_type" } },
+      .says = { "aws_launch_template.web sets instance_type",
+                "launch_template.version must" } },
     { MISSES(RULE, "the template's type and image are empty"),
       { .changes =
             KEPT_TEMPLATE(",'instance_type':'','image_id':''") "," NEW_WEB(
@@ -112,6 +128,24 @@ static struct rule_case cases[] = {
     { MISSES(RULE, "the code refers to both templates"),
       { .json = CHOOSING(
             "'aws_launch_template.a.id','aws_launch_template.b.id'") } },
+    { MISSES(RULE, "the id may come from a module instead"),
+      { .json =
+            PLAN(NEW_TEMPLATE("a", TYPE) "," NEW_WEB(TYPES USES_NEW, NEW_ID),
+                 RESOURCES(TEMPLATES_A_B "," TAKING_ID_FROM(
+                     "'aws_launch_template.a.id','module.lt.id'"))) } },
+    { MISSES(RULE, "the module's only template is a scaling group's"),
+      { .changes = NEW_TEMPLATE("a", TYPE) "," NEW_WEB(TYPES USES_NEW,
+                                                       NEW_ID) "," BASTION } },
+    { FIRES(RULE, "a reference picks one of two templates with one name"),
+      { .json = PLAN(
+            NAMED("a", TYPE) "," NAMED("b", "") "," WEB_BY_NAME,
+            RESOURCES(TEMPLATES_A_B "," BLOCK(EKS, "web", NAME_OF_A, ""))) },
+      .omits = { "new version" } },
+    { MISSES(RULE, "the template of that name is another provider's"),
+      { .json =
+            PLAN(NAMED("a", TYPE) "," WEB_BY_NAME,
+                 RESOURCES(TEMPLATES_A_B "," BLOCK(
+                     EKS, "web", "", ",'provider_config_key':'aws.west'"))) } },
     { FIRES(RULE, "the code refers to the instance with a type"),
       { .json = CHOOSING_INSTANCE("'aws_launch_template.t[0].id','aws_launch_"
                                   "template.t[0]','aws_launch_template.t'") } },

@@ -29,13 +29,26 @@
                                      "'time_sleep.this.triggers'"),                  \
                               "")) "}}}")
 
+/* Two clusters have the name that the group gives. */
+#define BY(provider) ",'provider_config_key':'" provider "'"
+#define NAMESAKE(name, version)                                                \
+    CREATED(CLUSTER, name, "'name':'prod'", AT(version), "")
+#define BOTH NAMESAKE("east", "1.32") "," NAMESAKE("west", "1.33")
+#define EAST BLOCK(CLUSTER, "east", "", BY("aws"))
+#define WEST BLOCK(CLUSTER, "west", "", BY("aws.west"))
+#define IN(name) REFERS("cluster_name", "'aws_eks_cluster." name ".name'")
+#define AMONG(clusters, version, expressions, provider)                        \
+    PLAN(                                                                      \
+        clusters "," NEW_WEB(AT(version), ""),                                 \
+        RESOURCES(EAST "," WEST "," BLOCK(EKS, "web", expressions, provider)))
+
 #define P_PROD(version) "'name':'prod'" AT(version)
 
 static struct rule_case cases[] = {
     { FIRES(RULE, "the cluster skips a version, with no group in the plan"),
       { .changes = UPGRADED_PROD("1.9", "1.11") },
       .findings = RULE " " CLUSTER ".prod",
-      .says = { "version = \"1.10\"" } },
+      .says = { "version = \"1.10\"", "Unsupported Kubernetes minor" } },
     { FIRES(RULE, "the groups of a refused cluster are not rejected, and "
                   "losses are still told"),
       { .changes = UPGRADED_PROD("1.31", "1.33") "," CHANGE(
@@ -74,6 +87,23 @@ static struct rule_case cases[] = {
       { .json = GROUP_IN("0") } },
     { MISSES(RULE, "the lower cluster is another instance's"),
       { .json = GROUP_IN("1") } },
+
+    { FIRES(RULE, "a reference picks the lower of two namesakes"),
+      { .json = AMONG(BOTH, "1.33", IN("east"), "") } },
+    { MISSES(RULE, "a reference picks the namesake that is three ahead"),
+      { .json = AMONG(BOTH, "1.29", IN("east"), "") } },
+    { FIRES(RULE, "the provider picks the lower of two namesakes"),
+      { .json = AMONG(BOTH, "1.33", "", BY("aws")) } },
+    { MISSES(RULE, "nothing tells two namesakes apart"),
+      { .json = AMONG(BOTH, "1.29", "", "") } },
+    { MISSES(RULE, "the only cluster of that name is another provider's"),
+      { .json = AMONG(NAMESAKE("east", "1.32"), "1.33", "", BY("aws.west")) } },
+    { FIRES(RULE, "the release and the AMI type must change with the version"),
+      { .changes = PROD("1.35") "," NEW_WEB(
+            AT("1.31") ",'ami_type':'AL2_ARM_64'" RELEASE("1.31.3-20250620"),
+            "") },
+      .says = { "Remove release_version",
+                "ami_type = \"AL2023_ARM_64_STANDARD\"" } },
 
     { FIRES(RULE, "the release is not of the sent version"),
       { .changes = NEW_WEB(AL2023 AT("1.33") OF_32, "") },
