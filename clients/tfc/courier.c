@@ -12,6 +12,13 @@
 #define MAX_HELD_BYTES (32 * MIB)
 #define KEPT_CONNECTIONS 32L
 
+/*
+ * A handshake costs both sides many times the CPU of a call. Hundreds at once
+ * all end late; in turns, most calls find a connection that has become free.
+ */
+#define MAX_HANDSHAKES 32
+#define HANDSHAKE_TURN_MS 1000 /* So that a dead host holds up no other. */
+
 #define HURRIED_PAUSE_MS 500
 #define HURRIED_SILENCE_MS 5000
 
@@ -30,7 +37,7 @@ struct tfc_courier {
 
     /* The thread's own. */
     struct tfc_parcel *parcels; /* Oldest first. */
-    size_t calls;
+    size_t calls, handshakes;
 };
 
 static void start_try(struct tfc_courier *courier, struct tfc_parcel *parcel)
@@ -45,6 +52,7 @@ static void start_try(struct tfc_courier *courier, struct tfc_parcel *parcel)
     curl_easy_setopt(call->handle, CURLOPT_PRIVATE, parcel);
     tfc_call_start(call, courier->line);
     courier->calls++;
+    courier->handshakes++;
 }
 
 static void end_try(struct tfc_courier *courier, struct tfc_parcel *parcel,
@@ -109,6 +117,7 @@ static bool advance(struct tfc_courier *courier, struct tfc_parcel *parcel)
             return false;
     }
     if (courier->calls < courier->max_calls &&
+        courier->handshakes < MAX_HANDSHAKES &&
         clock_monotonic_ms() - parcel->failed_ms >=
             at_most_if_hurried(courier, parcel->pause_ms, HURRIED_PAUSE_MS))
         start_try(courier, parcel);
@@ -172,12 +181,35 @@ static void collect_results(struct tfc_courier *courier)
     }
 }
 
+static void count_handshakes(struct tfc_courier *courier)
+{
+    courier->handshakes = 0;
+    for (struct tfc_parcel *each = courier->parcels; each; each = each->next)
+        courier->handshakes +=
+            each->call.handle != NULL && !each->has_result &&
+            tfc_call_silence_ms(&each->call) < HANDSHAKE_TURN_MS &&
+            each->call.moved_bytes == 0;
+}
+
+/* Busy ones count too, so a burst reuses none unless all are kept. */
+static void limit_connections(struct tfc_courier *courier)
+{
+    bool has_backlog = courier->handshakes >= MAX_HANDSHAKES ||
+                       atomic_load(&courier->hurried);
+
+    curl_multi_setopt(courier->line, CURLMOPT_MAXCONNECTS,
+                      has_backlog ? (long)courier->max_calls
+                                  : KEPT_CONNECTIONS);
+}
+
 static void make_round(struct tfc_courier *courier, bool is_last)
 {
     struct tfc_parcel **link = &courier->parcels;
 
+    limit_connections(courier);
     collect_results(courier);
     collect_inbox(courier);
+    count_handshakes(courier);
     while (*link != NULL) {
         struct tfc_parcel *parcel = *link;
         bool goes_on = advance(courier, parcel);
@@ -223,7 +255,6 @@ struct tfc_courier *tfc_courier_new(struct client *client, size_t max_calls,
     courier->silence_ms = silence_ms;
     courier->inbox_end = &courier->inbox;
     courier->line = allocated(curl_multi_init());
-    curl_multi_setopt(courier->line, CURLMOPT_MAXCONNECTS, KEPT_CONNECTIONS);
     pthread_mutex_init(&courier->lock, NULL);
     pthread_cond_init(&courier->has_room, NULL);
     if (thread_start(&courier->thread, run, courier, err))

@@ -66,6 +66,16 @@ def test_a_full_queue_is_answered_through_slow_callbacks(start, tfc, workers):
     assert all("shut down" in each.verdicts[0].message for each in runs)
 
 
+def test_a_full_queue_is_answered_without_a_handshake_for_each_task(start, tfc):
+    server = start("--workers", 1, "--drain-timeout", 3600)
+    runs = [tfc.new_run(PASSING, {"storage": ["hold"]}) for _ in range(256)]
+    assert {server.notify(each.notice).status for each in runs} == {200}
+    server.terminate()
+    server.stop()
+    assert all("shut down" in each.verdicts[0].message for each in runs)
+    assert len(tfc.connections) < len(runs) * 3 / 4
+
+
 def test_a_long_pause_does_not_outlast_the_drain(start, tfc):
     server = start("--drain-timeout", 4)
     asked = tfc.new_run(FAILING, {"callback": [(429, {"Retry-After": "60"})]})

@@ -183,7 +183,9 @@ def main():
     assert not lost, lost
     for run, most_copies in played:
         assert len(run.verdicts) <= most_copies, run
-        assert all(verdict == run.verdicts[0] for verdict in run.verdicts), run
+        # One server may fail a task for its shutdown, and the next one judge its repeat.
+        judged = [each for each in run.verdicts if not each.message.startswith(SHUT_DOWN)]
+        assert all(verdict == judged[0] for verdict in judged), run
     answers = sum(len(run.requests) for run, _ in played)
     print(f"{len(played)} tasks, each with one correct verdict, in", end=" ")
     print(f"{time.monotonic() - started:.0f} s")
