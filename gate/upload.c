@@ -9,26 +9,34 @@ static void start_bundle(struct upload *upload)
     check_set_source(upload->check, upload->bundle);
 }
 
-void upload_give_up(struct upload *upload, const char *cause)
+static void forget(struct upload *upload)
 {
     struct bundle *dropped = upload->bundle;
 
     start_bundle(upload);
-    bundle_set_problem(upload->bundle, cause);
     bundle_free(dropped);
     buffer_free(&upload->bytes);
     check_release_held(upload->check);
 }
 
+void upload_give_up(struct upload *upload, const char *cause)
+{
+    forget(upload);
+    bundle_set_problem(upload->bundle, cause);
+}
+
+/* A download is tried again when the budget was full, and must start afresh. */
 static bool fail(struct upload *upload, struct error *err)
 {
     struct error cause = *err;
 
-    if (!upload->is_optional)
-        return error_set(err, cause.code, "cannot read the source: %s",
-                         cause.message);
-    upload_give_up(upload, cause.message);
-    return true;
+    if (upload->is_optional) {
+        upload_give_up(upload, cause.message);
+        return true;
+    }
+    forget(upload);
+    return error_set(err, cause.code, "cannot read the source: %s",
+                     cause.message);
 }
 
 void upload_start(struct upload *upload, enum upload_part part,

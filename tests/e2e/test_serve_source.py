@@ -95,6 +95,16 @@ def test_a_source_counts_against_the_memory_budget(start, files):
     wait_for(lambda: kept_bytes(server) == 0, "the budget to be given back")
 
 
+def test_a_source_that_met_a_full_budget_is_not_kept_for_the_next_try(start, tfc):
+    server = start("--memory-budget", 1)
+    run = tfc.new_run(PLAN, {"source": [None, "hold"]}, tar_gz({"a.tf": "#" * 2 * MIB}))
+    server.notify(run.notice)
+    wait_for(lambda: run.requests.count("source") == 2, "the second try")
+    assert kept_bytes(server) < MIB and server.check(PLAN).status == 422
+    run.release.set()
+    assert run.wait().status == "failed"
+
+
 def test_a_run_tasks_source_is_fetched_only_for_node_groups(server, run_task):
     assert run_task(server, PLAN, source=tar_gz(CODE)).requests.count("source") == 1
     assert "source" not in run_task(server, encode(plan()), source=tar_gz(CODE)).requests
