@@ -7,6 +7,7 @@
 
 #define WATCH_PERIOD_MS 500
 #define TRIM_PERIOD_MS 5000
+#define KEPT_HEAP_BYTES (512 * 1024)
 #define DRAIN_PERIOD_MS 20
 
 /* The platform may take no more than 30 calls a second. */
@@ -44,6 +45,14 @@ static bool asks_to_stop(int number)
     return number == SIGTERM || number == SIGINT;
 }
 
+/* Or each request gives its pages back, and the next faults them in again. */
+static void keep_heaps_warm(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+#endif
+}
+
 /* Left alone, each thread's heap stays at the size of its busiest moment. */
 static void trim_heaps(int64_t *due_ms)
 {
@@ -60,6 +69,7 @@ void serve_signals_wait(struct serve_settings *settings)
     int64_t trim_due_ms = 0;
     int number;
 
+    keep_heaps_warm();
     while (!asks_to_stop(number = next_signal(WATCH_PERIOD_MS))) {
         for (size_t i = 0; i < settings->watch_count; i++) {
             if (number == SIGHUP)

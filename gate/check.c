@@ -13,6 +13,9 @@
 /* The budget is checked at least this often, however much is fed at once. */
 #define SLICE_BYTES (256 * KIB)
 
+#define LIGHT_GROUPS 16
+#define LIGHT_BYTES (64 * KIB)
+
 struct check {
     struct gate *gate;
     char *workspace;
@@ -161,6 +164,14 @@ bool check_end_input(struct check *check, struct error *err)
     check->reader = NULL;
     charge(check, plan_kept_bytes(&check->plan));
     return true;
+}
+
+/* Acknowledgements are patterns, whose cost is for their author to choose. */
+bool check_is_light(const struct check *check)
+{
+    return check->plan_bytes <= LIGHT_BYTES &&
+           check->plan.groups.count <= LIGHT_GROUPS &&
+           check->plan.acknowledgements.count == 0;
 }
 
 /* Put off until it is needed, since the source may come after the plan. */

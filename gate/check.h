@@ -31,6 +31,9 @@ MUST_USE bool check_feed(struct check *check, const char *bytes, size_t len,
                          struct error *err);
 MUST_USE bool check_end_input(struct check *check, struct error *err);
 
+/* Whether ending and judging what was fed, without a source, is quick. */
+bool check_is_light(const struct check *check);
+
 /*
  * Lets the input hold several plans. Each but the last is given to `take`, from
  * inside check_feed(), as if the input had ended there.

@@ -247,9 +247,15 @@ static void conclude(struct request *request)
         answer(request);
 }
 
+/* To hand a light plan over and back would cost as much as judging it. */
 static void end(struct request *request)
 {
-    defer_to_judges(request, conclude);
+    const struct state *state = request_state(request);
+
+    if (state->form == NULL && check_is_light(state->check))
+        conclude(request);
+    else
+        defer_to_judges(request, conclude);
 }
 
 static void release(struct request *request)
