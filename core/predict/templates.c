@@ -116,10 +116,10 @@ static bool is_latest_after(const char *version,
 
     if (version == NULL || is_latest(version, after))
         return true;
-    return text_equal(version, "$Default") &&
-           (change_creates(&template->change) ||
-            (after->updates_default &&
-             template->change.action == ACTION_UPDATE));
+    if (change_creates(&template->change))
+        return text_equal(version, "$Default") || text_equal(version, "1");
+    return text_equal(version, "$Default") && after->updates_default &&
+           template->change.action == ACTION_UPDATE;
 }
 
 /* A plan shows only the latest version of a template, on each side. */

@@ -182,7 +182,7 @@ static void add_template(struct plan *plan, const struct scene_template *given)
     *after = *before;
     after->machine_type =
         name_of(plan, either(given->next_machine, given->machine));
-    if (given->action == ACTION_UPDATE)
+    if (given->action != ACTION_NONE)
         after->latest_version = size_unknown();
 }
 
