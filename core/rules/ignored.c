@@ -66,12 +66,22 @@ static void advise_reaching(struct advice *advice, struct sizes target)
     advise_command(advice, &target);
 }
 
+/* As in `desired_size = var.min_size`, which keeps a replacement valid. */
+static bool rises_with_minimum(const struct node_group *group)
+{
+    struct size min = group->after.sizes.min;
+
+    return size_above(min, group->before.sizes.min) &&
+           size_equal(group->code[SLOT_DESIRED].value, min);
+}
+
 static bool is_edited_in_vain(const struct node_group *group, enum slot slot)
 {
     return group_size_source(group, slot).edited &&
            is_not_applied(group, slot) &&
            !size_equal(group->code[slot].value, result_of(group)->of[slot]) &&
-           !(slot == SLOT_DESIRED && is_scripted(group));
+           !(slot == SLOT_DESIRED &&
+             (is_scripted(group) || rises_with_minimum(group)));
 }
 
 static void check_edit_ignored(struct inquiry *inquiry,
@@ -121,7 +131,8 @@ const struct rule rule_edit_ignored = {
         "The size is in ignore_changes, so the apply will not make that "
         "edit. This needs the source and the diff: the size is worked out "
         "with the diff and without it, so reformatting does not count, "
-        "and an edit counts wherever it is made.\n"
+        "and an edit counts wherever it is made. A desired size that only "
+        "rises with the minimum is left alone.\n"
         "Run the printed command to make the change.",
     .stands_for = RULE_IDS("desired-ignored"),
     .check_group = check_edit_ignored,

@@ -78,6 +78,16 @@ def test_a_variable_is_placed_only_where_the_plan_agrees(folder):
     assert sizes(report) == "3! terraform.tfvars:2, 6! main.tf:10, 20!"
 
 
+@pytest.mark.parametrize(
+    "later, placed", [("z.auto.tfvars", ""), ("dev.tfvars", " terraform.tfvars:1")]
+)
+def test_a_file_that_is_always_overruled_is_not_named(folder, tmp_path, later, placed):
+    files = {"main.tf": with_default(6), "terraform.tfvars": "n = 8\n", later: "n = 5\n"}
+    flags = *folder(files), "--var-file", tmp_path / later
+    report = check(plan(GROUP, variables=given(n=8)), *flags)
+    assert sizes(report) == f"3! main.tf:3, 8!{placed}, 9! main.tf:5"
+
+
 def test_advice_names_a_variable_that_no_file_sets(folder):
     code = group_code("7", "var.nodes", ignore="", more="variable nodes {}")
     document = plan(change(eks("3/6/9"), eks("7/6/9")), variables=given(nodes=6))
@@ -215,6 +225,17 @@ def test_an_edit_counts_beside_that_of_another_environment(folder):
     before = {"terraform.tfvars": "n = 7\n", "dev.tfvars": "n = 1\n"}
     report = check(plan(GROUP, variables=given(n=8)), *folder(files, before))
     assert list(found(report)) == ["edit-ignored"]
+
+
+@pytest.mark.parametrize("was, rule", [(8, "desired-ignored"), (7, "edit-ignored")])
+def test_a_moved_group_is_compared_with_its_old_self(folder, was, rule):
+    def counted(nodes):
+        return group_code(desired=f"{nodes}[count.index]").replace("{", "{\ncount = 2", 1)
+
+    address = GROUP["address"]
+    moved = GROUP | dict(address=f"{address}[0]", previous_address=f"{address}[1]")
+    flags = folder({"main.tf": counted([8, 2])}, {"main.tf": counted([2, was])})
+    assert list(found(check(plan(moved), *flags))) == [rule]
 
 
 def in_eks_module(values):

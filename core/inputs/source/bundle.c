@@ -113,6 +113,11 @@ static bool is_automatic_var_file(const char *folder, const char *name)
            (is_default_var_file(name) || has_extension(name, ".auto.tfvars"));
 }
 
+bool bundle_always_loads(const struct bundle_file *file)
+{
+    return file->name == file->path && is_automatic_var_file(".", file->name);
+}
+
 static bool is_manifest(const char *folder, const char *name)
 {
     return text_equal(folder, BUNDLE_MANIFEST_FOLDER) &&

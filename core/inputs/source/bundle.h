@@ -86,6 +86,9 @@ const struct bundle_module *bundle_module(const struct bundle *bundle,
 const struct bundle_file *bundle_var_file(const struct bundle *bundle,
                                           size_t index);
 
+/* Whether Terraform loads this var file into every plan, without a flag. */
+bool bundle_always_loads(const struct bundle_file *file);
+
 /* `path` as a report gives it, which is after the prefix. */
 NEVER_NULL const char *bundle_reported_path(const struct bundle *bundle,
                                             const char *path);

@@ -42,13 +42,14 @@ static void find_inline_block(struct hcl_run *run,
 }
 
 static struct holder find_holder(struct tree *tree,
-                                 const struct node_group *group)
+                                 const struct node_group *group,
+                                 const char *address)
 {
     const char *inline_block = group->type->layout->inline_block;
     struct holder holder = { 0 };
 
     /* An inline group's address goes on after that of its cluster. */
-    holder.resource = hcl_locate(tree->root, group->address);
+    holder.resource = hcl_locate(tree->root, address);
     if (inline_block == NULL)
         holder.body = holder.resource.body;
     else if (holder.resource.body.block != NULL)
@@ -218,7 +219,7 @@ void sizes_follow(struct tree *tree, struct node_group *group)
         return;
     }
 
-    struct holder holder = find_holder(tree, group);
+    struct holder holder = find_holder(tree, group, group->address);
     const char *problem = tree_problem(tree, holder.resource.instance->callee);
 
     group->source->location = location_of(holder.resource.place);
@@ -249,7 +250,7 @@ void sizes_compare(struct tree *past, struct node_group *group)
         if (!may_be_edited(group, (enum slot)slot))
             continue;
         if (holder.resource.instance == NULL)
-            holder = find_holder(past, group);
+            holder = find_holder(past, group, group->change.previous_address);
         if (holder.body.block == NULL)
             return;
 

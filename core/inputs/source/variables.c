@@ -130,6 +130,10 @@ static struct setting find_setting(struct tree *tree,
                       hcl_assign(run, variable, given, constants)))
             return (struct setting){ SET_BY_FILE, file };
         may_be_default &= given == NULL;
+        /* It overrules those before it, so editing them would do nothing. */
+        if (given != NULL &&
+            bundle_always_loads(bundle_var_file(tree->bundle, file)))
+            break;
     }
     if (may_be_default &&
         are_alike(run, planned, hcl_assign(run, variable, NULL, constants)))
