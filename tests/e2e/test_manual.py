@@ -8,6 +8,7 @@ import subprocess
 
 import jsonschema
 import pytest
+from support.archives import saved_plan
 from support.binary import BINARY, ENVIRONMENT, ROOT, check, fixture
 from support.server import TOKEN, Server, wait_for
 
@@ -29,6 +30,18 @@ def test_the_readme_shows_a_real_refusal():
     command, shown = session.split("\n", 1)
     done = shell(command.removeprefix("$ "))
     assert (done.returncode, done.stdout) == (1, shown)
+
+
+def test_the_readme_checks_a_plan_of_ones_own(tmp_path):
+    examples = ROOT / "examples"
+    (tmp_path / "tfplan").write_bytes(saved_plan({"main.tf": (examples / "main.tf").read_text()}))
+    terraform = f'terraform() {{ [ "$1" = plan ] || cat {examples}/min-above-desired.json; }}\n'
+    path = f"{BINARY.parent}:/usr/bin:/bin"
+    done = shell(terraform + blocks("README.md", "sh")[1], tmp_path, PATH=path)
+    assert (done.returncode, done.stdout) == (
+        1,
+        blocks("README.md", "console")[0].split("\n", 1)[1],
+    )
 
 
 def test_the_readme_names_real_targets():
