@@ -79,10 +79,11 @@ struct cluster {
     uint32_t index;                  /* In the plan's list. */
     uint16_t zones;
     uint8_t other_compute;
+    /* Whose update skips a version. It may be a namesake of `after`. */
+    const struct cluster_resource *skipping;
     bool secret_name;
     bool deleted, created; /* Both if it is replaced. */
     bool has_node_pools;   /* Karpenter's, whose nodes no plan counts. */
-    bool skips_version;    /* Its own update is refused for that. */
     bool has_rejection;    /* Of one of its groups. */
 };
 

@@ -25,6 +25,9 @@ static void join_resource(struct cluster_index *index,
         struct cluster *cluster = clusters_get(index, &resource->after.place);
 
         cluster->after = resource;
+        if (!change->deferred && resource->kind->refuses_update != NULL &&
+            resource->kind->refuses_update(resource))
+            cluster->skipping = resource;
         cluster->secret_name |= resource->after.secret_name;
         cluster->created |= change_creates(change);
         if (resource->after.zones > 0)

@@ -1,4 +1,4 @@
-/* Has each kind judge what its groups and clusters send beside sizes. */
+/* Has each kind judge what its groups send beside sizes. */
 #include "core/kinds/kind.h"
 #include "core/predict/steps.h"
 
@@ -97,12 +97,8 @@ void objections_raise(struct plan *plan)
 
     list_clusters(plan, &by_name);
     for (size_t i = 0; i < plan->clusters.count; i++) {
-        struct cluster *cluster = plan->clusters.items[i];
-        const struct cluster_resource *own = cluster->after;
+        const struct cluster *cluster = plan->clusters.items[i];
 
-        cluster->skips_version = own != NULL && !own->change.deferred &&
-                                 own->kind->refuses_update != NULL &&
-                                 own->kind->refuses_update(own);
         for (const struct member *each = cluster->members; each != NULL;
              each = each->next) {
             if (each->after && each->group->setup != NULL &&

@@ -68,7 +68,7 @@ static void say_what_is_done(struct advice *advice)
     const struct cluster_resource *cluster = group->setup->cluster;
 
     if (cluster != NULL && group->setup->follows_cluster &&
-        !group->cluster->skips_version) {
+        group->cluster->skipping != cluster) {
         if (change_creates(&cluster->change))
             say(&advice->message, " The cluster will exist by then.");
         else if (cluster_version_after(cluster) > cluster->before.version)

@@ -6,11 +6,11 @@
 static void check_cluster(struct inquiry *inquiry,
                           const struct cluster *cluster)
 {
-    if (!cluster->skips_version)
+    if (cluster->skipping == NULL)
         return;
 
     struct finding *finding = find_in_cluster(inquiry, cluster);
-    finding->address = cluster->after->address;
+    finding->address = cluster->skipping->address;
     finding->leaves_nodes = true;
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
@@ -26,7 +26,7 @@ static void check_group(struct inquiry *inquiry, const struct node_group *group)
 
 static void describe_cluster(struct advice *advice)
 {
-    const struct cluster_resource *cluster = advice->finding->cluster->after;
+    const struct cluster_resource *cluster = advice->finding->cluster->skipping;
     bool secret = cluster_has_secret_version(cluster);
     int from = cluster->before.version;
     int to = cluster->after.version;

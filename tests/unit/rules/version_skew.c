@@ -54,6 +54,9 @@ static struct rule_case cases[] = {
       { .changes = UPGRADED_PROD("1.31", "1.33") "," CHANGE(
             EKS, "web", "'delete'", "'before':{" WEB "}") },
       .findings = RULE " " CLUSTER ".prod, no-nodes-left prod" },
+    { FIRES(RULE, "a namesake comes after the cluster that skips"),
+      { .changes = UPGRADED_PROD("1.31", "1.33") "," NAMESAKE("west", "1.33") },
+      .findings = RULE " " CLUSTER ".prod" },
     { FIRES(RULE, "the cluster falls by two"),
       { .changes = UPGRADED_PROD("1.33", "1.31") },
       .says = { "version = \"1.33\"" } },
