@@ -194,8 +194,8 @@ static void count_handshakes(struct tfc_courier *courier)
 /* Busy ones count too, so a burst reuses none unless all are kept. */
 static void limit_connections(struct tfc_courier *courier)
 {
-    bool has_backlog = courier->handshakes >= MAX_HANDSHAKES ||
-                       atomic_load(&courier->hurried);
+    bool has_backlog =
+        courier->handshakes >= MAX_HANDSHAKES || atomic_load(&courier->hurried);
 
     curl_multi_setopt(courier->line, CURLMOPT_MAXCONNECTS,
                       has_backlog ? (long)courier->max_calls

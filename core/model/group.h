@@ -87,6 +87,7 @@ struct coded_size {
 /* What the cloud said just now, and what the apply does from there. */
 struct live_group {
     const struct live_query *query;
+    bool is_neighbour; /* Unchanged, and asked about for its cluster's sake. */
     struct sizes sizes;
     struct prediction prediction;
 };

@@ -55,6 +55,7 @@ void plan_ask_live(struct plan *plan, bool untagged_too)
         if (can_be_asked(group, untagged_too) && is_resized_or_removed(group))
             list_add(&wanted, group);
     }
+    const size_t changed_count = wanted.count;
     for (size_t i = 0; i < plan->clusters.count; i++)
         add_neighbours(plan->clusters.items[i], untagged_too, &wanted);
 
@@ -73,6 +74,7 @@ void plan_ask_live(struct plan *plan, bool untagged_too)
         };
         group->live = arena_zeroed(&plan->arena, sizeof *group->live);
         group->live->query = &plan->queries[i];
+        group->live->is_neighbour = i >= changed_count;
     }
     list_free(&wanted);
 }

@@ -87,12 +87,16 @@ const struct rule rule_live_size_moved = {
     .describe = describe_moved,
 };
 
+static bool is_unanswered(const struct node_group *group)
+{
+    return group->live != NULL && group_live(group) == NULL;
+}
+
 static void check_unavailable(struct inquiry *inquiry,
                               const struct node_group *group)
 {
-    if (group->live != NULL && group_live(group) == NULL) {
+    if (is_unanswered(group) && !group->live->is_neighbour)
         find_in_group(inquiry, group);
-    }
 }
 
 static void describe_unavailable(struct advice *advice)
@@ -118,6 +122,39 @@ const struct rule rule_live_unavailable = {
               "cannot be asked.",
     .check_group = check_unavailable,
     .describe = describe_unavailable,
+};
+
+static void check_neighbour(struct inquiry *inquiry,
+                            const struct node_group *group)
+{
+    if (is_unanswered(group) && group->live->is_neighbour)
+        find_in_group(inquiry, group);
+}
+
+static void describe_neighbour(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->message,
+        "Its cluster's loss is weighed against this group's size in the %s, "
+        "since its live size could not be read: %s.",
+        plan_word(advice), group->live->query->cause);
+    say(&advice->fix,
+        "Make sure that it still has its nodes. The look-up needs %s in the "
+        "group's account.",
+        group->kind->live_permission);
+}
+
+const struct rule rule_live_neighbour_unread = {
+    .id = "live-neighbour-unread",
+    .severity = SEVERITY_NOTE,
+    .summary = "With --live: an unchanged group beside a loss was not read",
+    .manual = "A cluster's loss is weighed against the groups that stay. When "
+              "one of them cannot be looked up, its size in the plan stands. "
+              "That size may be old under -minimal-refresh or -refresh=false: "
+              "raise this rule to an error if you plan that way.",
+    .check_group = check_neighbour,
+    .describe = describe_neighbour,
 };
 
 static void check_reverted(struct inquiry *inquiry,

@@ -56,6 +56,7 @@
     ROW(desired_resent) \
     ROW(desired_ignored) \
     ROW(bounds_exclude_live) \
+    ROW(live_neighbour_unread) \
     ROW(source_unread) \
     ROW(partial_plan)
 /* clang-format on */

@@ -88,11 +88,14 @@ def test_a_loss_is_weighed_against_the_live_size_of_its_neighbours(aws, stored, 
     assert errors == ([found] if found else [])
 
 
-def test_a_neighbour_that_cannot_be_read_does_not_pass(aws):
+def test_a_neighbour_that_cannot_be_read_keeps_its_planned_size_and_is_named(aws):
     going, neighbour = Group(after=None, actions=("delete",)), Group("other", actions=("no-op",))
     neighbour.before = neighbour.after = 3, 40, 50
     aws.put_group(going.arn, going.before)
-    assert "live-unavailable" in rules(aws.check(plan(going, neighbour)))
+    report = aws.check(plan(going, neighbour))
+    [unread] = [each for each in report["findings"] if each["rule"].startswith("live-")]
+    assert (unread["rule"], unread["severity"]) == ("live-neighbour-unread", "note")
+    assert report["verdict"] == "pass" and "other" in unread["address"]
 
 
 def test_asks_about_an_untagged_auto_scaling_group_only_if_the_policy_says_so(aws, tmp_path):

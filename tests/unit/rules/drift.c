@@ -24,6 +24,15 @@ static struct rule_case cases[] = {
     { MISSES("live-unavailable", "nothing needs asking"),
       { .groups = { { KEEP("web", "3/6/9"), .live = "" } } } },
 
+    { FIRES("live-neighbour-unread", "a loss is weighed against it"),
+      { .groups = { { DELETE("old", "1/1/9"), .live = "1/1/9" },
+                    { KEEP("web", "3/40/50"), .live = "" } } },
+      .findings = "capacity-gap old, live-neighbour-unread web",
+      .says = { "size in the plan", "eks:DescribeNodegroup" } },
+    { MISSES("live-neighbour-unread", "its cluster loses nothing"),
+      { .groups = { { WIDENED, .live = "3/6/20" },
+                    { KEEP("other", "3/40/50"), .live = "" } } } },
+
     { FIRES("drift-reverted", "bounds are put back"),
       { .groups = { { UPDATE("web", "5/6/30", "3/6/9"), .stored = "3/6/9" } } },
       .says = { "\n  min_size = 5\n  max_size = 30" } },
