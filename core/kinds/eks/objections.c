@@ -218,15 +218,26 @@ static void find_cluster_versions(struct review *review,
     review->secret |= cluster_has_secret_version(cluster);
 }
 
+/* No error rests on a version number that the plan gives no template. */
+static const struct launch_template *
+shown_content(const struct template_link *link)
+{
+    if (link == NULL || link->content == NULL)
+        return NULL;
+    return text_equal(link->version, "1") &&
+                   !size_is_known(link->content->latest_version)
+               ? NULL
+               : link->content;
+}
+
 void eks_object(const struct node_group *group, struct objections *objections)
 {
-    const struct template_link *link = group->after.link;
     const struct cluster_resource *cluster = group->setup->cluster;
     struct review review = {
         .group = group,
         .setup = group->setup,
         .objections = objections,
-        .template = link != NULL ? link->content : NULL,
+        .template = shown_content(group->after.link),
         .is_new = group_is_created(group),
         .secret = group->setup->secret,
     };

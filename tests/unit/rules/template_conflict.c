@@ -117,6 +117,10 @@ static struct rule_case cases[] = {
     { FIRES(RULE, "the module's only template is new"),
       { .changes =
             NEW_TEMPLATE("a", TYPE) "," NEW_WEB(TYPES USES_NEW, NEW_ID) } },
+    { MISSES(RULE, "the plan shows no number for the new template's version"),
+      { .changes = NEW_TEMPLATE("a", TYPE) "," NEW_WEB(
+            TYPES ",'launch_template':[{'version':'1'}]",
+            "'launch_template':[{'id':true,'name':true}]") } },
     { MISSES(RULE, "nothing tells two new templates apart"),
       { .changes = TWO_TEMPLATES "," NEW_WEB(TYPES USES_NEW, NEW_ID) } },
     { FIRES(RULE, "the code refers to the template with a type"),
