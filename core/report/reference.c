@@ -9,20 +9,19 @@
     "<!-- Made by `make docs` from the rules in core/rules/. -->\n\n"          \
     "Errors fail a plan. A [policy](policy.md) can change a rule's severity "  \
     "or waive a\nfinding, and `nodebounds explain RULE` prints its entry.\n\n" \
-    "One event gives one finding. A rule about lost nodes is reported in "     \
-    "place of the\n"                                                           \
-    "lesser rules below it, also when it is waived or lowered, but not when "  \
-    "it is\n"                                                                  \
-    "`off`. A rejected group stays as the failed apply leaves it, and the "    \
-    "rest of its\n"                                                            \
-    "cluster is judged from there. A rejection hides the group's other "       \
-    "findings only\n"                                                          \
-    "while it fails the plan itself. An Auto Scaling group without "           \
-    "Kubernetes tags is\n"                                                     \
-    "judged only for a rejected apply and for unknown sizes, unless the "      \
-    "policy sets\n"                                                            \
-    "`all_autoscaling_groups`. [Kinds](kinds.md#capacity) says how capacity "  \
-    "is measured.\n\n"                                                         \
+    "One event gives one finding. Where several rules describe\n"              \
+    "the same loss of nodes, only the first in this table is\n"                \
+    "reported. That holds even if it is waived or given a lower\n"             \
+    "severity, but not if it is `off`.\n\n"                                    \
+    "A group whose change will be rejected is taken to stay as the\n"          \
+    "failed apply leaves it, and its cluster is judged from there.\n"          \
+    "The rejection hides the group's other findings only if it\n"              \
+    "fails the plan itself.\n\n"                                               \
+    "An Auto Scaling group without Kubernetes tags is judged only\n"           \
+    "for rejections and unknown sizes, unless the policy sets\n"               \
+    "`all_autoscaling_groups`. Other pages define\n"                           \
+    "[the terms](checking.md#terms) and\n"                                     \
+    "[capacity](kinds.md#capacity).\n\n"                                       \
     "| Rule | Default | When |\n|---|---|---|\n"
 
 static void add_manual(const struct rule *rule, bool is_markdown,

@@ -277,15 +277,13 @@ const struct rule rule_min_above_desired = {
     .id = "min-above-desired",
     .severity = SEVERITY_ERROR,
     .summary = "The cloud will be sent a desired size below the minimum",
-    .manual =
-        "Any change to an EKS group's sizes sends all three. With the desired "
-        "size in ignore_changes, the one that is sent is the live size, "
-        "whatever the code says, so a minimum raised above it is rejected "
-        "partway through the apply.\n"
-        "Grow the group with nodebounds prepare or the printed command, then "
-        "plan again. For a new "
-        "or replaced group, or a desired size that the plan changes, correct "
-        "the code instead.",
+    .manual = "A change to any of an EKS group's sizes sends all three. If "
+              "the desired size is in ignore_changes, the provider sends the "
+              "live size, whatever the code says. EKS therefore rejects a "
+              "minimum above the live size, partway through the apply.\n"
+              "Grow the group with nodebounds prepare or the printed command, "
+              "then plan again. For a new or replaced group, or a desired "
+              "size that the plan changes, correct the code instead.",
     .judges_untagged = true,
     .is_rejection = true,
 

@@ -61,9 +61,10 @@ const struct rule rule_bounds_exclude_live = {
     .id = "bounds-exclude-live",
     .severity = SEVERITY_NOTE,
     .summary = "Auto Scaling, AKS, GKE: a bound moves past the live size",
-    .manual = "Unlike EKS, these accept it. A raised minimum grows an Auto "
-              "Scaling group or an AKS pool, but not a GKE pool. A lowered "
-              "maximum removes nothing from an AKS or GKE pool.",
+    .manual = "Unlike EKS, these kinds accept such a bound. A raised minimum "
+              "grows an Auto Scaling group or an AKS pool, but not a GKE "
+              "pool. A lowered maximum removes nothing from an AKS or GKE "
+              "pool.",
     .check_group = check_exclude,
     .describe = describe_exclude,
 };

@@ -51,11 +51,11 @@ const struct rule rule_teardown = {
     .id = "teardown",
     .severity = SEVERITY_WARNING,
     .summary = "A cluster is deleted, or all its groups go under -destroy",
-    .manual =
-        "Destroying a cluster is plainly meant, so the rules about lost nodes "
-        "and floors stay silent. It is no teardown if the cluster is replaced, "
-        "or if the state holds it and the plan keeps it, as with -destroy "
-        "-target. Raise this rule to an error for production workspaces.",
+    .manual = "Destroying a whole cluster is taken to be deliberate, so the "
+              "rules about lost nodes and floors stay silent. This rule does "
+              "not apply if the cluster is replaced, or if the state holds it "
+              "and the plan keeps it, as with -destroy -target. Raise this "
+              "rule to an error for production workspaces.",
     .stands_for = RULE_IDS("no-nodes-left", "capacity-drop", "cluster-outage",
                            "below-floor", "floor-lost", LESSER_LOSSES),
     .check_cluster = check_teardown,
@@ -106,8 +106,8 @@ const struct rule rule_no_nodes_left = {
               "removes its default pool.\n"
               "The rule is silent where EKS Auto Mode stays or starts with a "
               "pool, or where both a Karpenter NodePool and a Fargate profile "
-              "stay. Only this state is seen, so compute that is managed "
-              "elsewhere is a reason to acknowledge it.",
+              "stay. Only this state is seen, so acknowledge the finding if "
+              "the cluster has nodes that are managed elsewhere.",
     .can_acknowledge = true,
     .stands_for = RULE_IDS("capacity-drop", LESSER_LOSSES),
     .check_cluster = check_no_nodes,
@@ -166,10 +166,11 @@ const struct rule rule_capacity_drop = {
     .severity = SEVERITY_ERROR,
     .summary =
         "A cluster's groups lose half their capacity, and at least 3 nodes",
-    .manual = "Gains in one group make up for losses in another. Fewer zones "
-              "for a GKE cluster count too. A loss that desired-reset, "
-              "replacement-shrinks or max-removes-nodes reports is not counted "
-              "again. capacity_loss_percent sets the share.\n"
+    .manual = "Gains in one group make up for losses in another. Taking zones "
+              "from a GKE cluster counts as a loss too. A loss that "
+              "desired-reset, replacement-shrinks or max-removes-nodes "
+              "reports is not counted again. The policy's "
+              "capacity_loss_percent sets how much must be lost.\n"
               "The rule is silent where a Karpenter NodePool stays, or where "
               "EKS Auto Mode stays or starts with a pool.",
     .can_acknowledge = true,

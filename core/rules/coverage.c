@@ -65,8 +65,8 @@ const struct rule rule_group_unread = {
     .summary = "The plan changes a node group of a type that is not read",
     .manual = "Examples are awscc_eks_nodegroup and the node pools of other "
               "clouds. The group is listed with the kind other, and counts as "
-              "unchecked. Where size-unknown has a higher severity than this "
-              "rule, it is reported too.",
+              "unchecked. If the policy gives size-unknown a higher severity "
+              "than this rule, the group gets that finding too.",
     .stands_for = RULE_IDS("size-unknown"),
     .yields_to_stricter = true,
     .check_group = check_unread,
@@ -121,9 +121,10 @@ const struct rule rule_size_unknown = {
     .summary =
         "A size that a check needs is missing, or known only after apply",
     .manual = "The sizes that are known are still compared, and the group "
-              "counts as unchecked in the report's first line. A deferred "
-              "change and a Pulumi secret count too. Raise this rule to an "
-              "error to let nothing through unchecked.",
+              "counts as unchecked in the report's first line. The rule also "
+              "fires for a deferred change and for a size that is a Pulumi "
+              "secret. Raise this rule to an error to let nothing through "
+              "unchecked.",
     .judges_untagged = true,
     .check_group = check_unknown,
     .describe = describe_unknown,
@@ -158,8 +159,8 @@ const struct rule rule_no_groups = {
     .id = "no-groups",
     .severity = SEVERITY_ERROR,
     .summary = "The plan has no node groups, and the policy requires some",
-    .manual = "Only with require_groups. It catches a pipeline that checks the "
-              "wrong plan.",
+    .manual = "The rule fires only if the policy sets require_groups. It "
+              "catches a pipeline that checks the wrong plan.",
     .check_plan = check_no_groups,
     .describe = describe_no_groups,
 };
@@ -201,8 +202,8 @@ const struct rule rule_partial_plan = {
     .id = "partial-plan",
     .severity = SEVERITY_NOTE,
     .summary = "The plan leaves out node groups that the state holds",
-    .manual = "As with -target or -refresh-only. Those groups still count "
-              "towards their cluster's nodes.",
+    .manual = "This happens with -target or -refresh-only. Those groups still "
+              "count towards their cluster's nodes.",
     .check_plan = check_partial,
     .describe = describe_partial,
 };

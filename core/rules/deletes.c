@@ -72,12 +72,12 @@ const struct rule rule_delete_refused = {
     .summary = "The apply will stop at the delete of a cluster or a pool",
     .manual = "The provider refuses to delete a GKE cluster under "
               "deletion_protection, and a GKE cluster or pool whose "
-              "deletion_policy is PREVENT. The value in the state decides, so "
-              "changing it in the same plan is too late. EKS refuses to delete "
-              "a cluster that keeps managed node groups.\n"
+              "deletion_policy is PREVENT. The provider goes by the value in "
+              "the state, so changing it in the same plan is too late. EKS "
+              "refuses to delete a cluster that keeps managed node groups.\n"
               "Pools that refer to the cluster are destroyed before the apply "
-              "gets that far, and the finding names them. Undo the change, or "
-              "lift the protection in an apply of its own.",
+              "gets that far, and the finding names them. Undo the change, "
+              "or lift the protection in an apply of its own.",
     .judges_untagged = true,
     .is_rejection = true,
     .check_cluster = check_cluster,

@@ -77,10 +77,10 @@ const struct rule rule_live_size_moved = {
     .stands_for = RULE_IDS("drift-reverted", "desired-resent"),
     .severity = SEVERITY_ERROR,
     .summary = "With --live: the group has moved since the plan read it",
-    .manual = "A saved plan sends the sizes that it read. This reports a group "
-              "that has grown since, by more than live_tolerance_nodes that "
-              "the apply would take away, or whose bounds have moved so that "
-              "the apply now fails.\n"
+    .manual = "A saved plan sends the sizes that it read. The rule fires if "
+              "the group has grown since, and the apply would take away more "
+              "nodes than the policy's live_tolerance_nodes. It also fires if "
+              "the bounds have moved so that the apply would now fail.\n"
               "Plan again, or set the bounds through EKS first so that the "
               "plan has nothing to send.",
     .check_group = check_moved,
@@ -118,8 +118,8 @@ const struct rule rule_live_unavailable = {
     .summary = "With --live: the look-up failed",
     .manual = "The call failed, was throttled past its retries, or found "
               "another group under that name. The finding gives the cause and "
-              "the IAM action. Lower the rule to let applies through while AWS "
-              "cannot be asked.",
+              "the IAM action. Lower the rule's severity to let applies "
+              "through while AWS cannot be asked.",
     .check_group = check_unavailable,
     .describe = describe_unavailable,
 };
@@ -194,9 +194,9 @@ const struct rule rule_drift_reverted = {
     .id = "drift-reverted",
     .severity = SEVERITY_WARNING,
     .summary = "An update undoes an outside change to a bound, or a scale-in",
-    .manual = "Someone may have moved the bound in an emergency: record it in "
-              "code. Sizes that a refused apply left in the state are not "
-              "taken for drift.",
+    .manual = "Someone may have moved the bound in an emergency. If so, put "
+              "the new value in code. Sizes that a refused apply left in the "
+              "state are not taken for drift.",
     .check_group = check_reverted,
     .describe = describe_reverted,
 };

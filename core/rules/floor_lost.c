@@ -96,8 +96,8 @@ const struct rule rule_floor_lost = {
     .summary = "Most of a cluster loses its minimum, and no other one rises",
     .manual = "Either no group keeps a minimum above 0, or groups with two "
               "thirds of the capacity or more lose theirs. This is the usual "
-              "slip in a blue/green switch: the old group's "
-              "minimum goes to 0, and the new one's is not raised.",
+              "mistake in a blue/green switch: the old group's minimum goes "
+              "to 0, and the new one's is not raised.",
     .check_cluster = check,
     .describe = describe,
 };

@@ -69,10 +69,11 @@ const struct rule rule_desired_reset = {
         RULE_IDS("capacity-drop", "scale-down", "bounds-exclude-live"),
     .severity = SEVERITY_ERROR,
     .summary = "An update lowers a desired size that something else controls",
-    .manual = "An autoscaler grew the group, and the apply puts it back to the "
-              "size in code. The signs of another controller are: the desired "
-              "size drifted, the group is being imported, it has Cluster "
-              "Autoscaler tags, or its AKS or GKE autoscaling is on.\n"
+    .manual = "An autoscaler grew the group, and the apply puts it back to "
+              "the size in code. Something else is taken to control the size "
+              "if it has changed outside Terraform, the group is being "
+              "imported, it has Cluster Autoscaler tags, or its AKS or GKE "
+              "autoscaling is on.\n"
               "Put the desired size in ignore_changes.",
     .can_acknowledge = true,
     .check_group = check_reset,
@@ -152,9 +153,9 @@ const struct rule rule_scale_down = {
     .id = "scale-down",
     .severity = SEVERITY_WARNING,
     .summary = "Desired is lowered, or a replacement has less capacity",
-    .manual = "A loss that no stronger rule has reported. Once the state has "
-              "been refreshed, a plan cannot tell a deliberate shrink from "
-              "undoing an autoscaler's work.",
+    .manual = "This reports a loss of nodes that no stronger rule has "
+              "reported. Once the state has been refreshed, a plan cannot "
+              "tell a deliberate shrink from undoing an autoscaler's work.",
     .check_group = check_scale_down,
     .describe = describe_scale_down,
 };

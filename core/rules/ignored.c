@@ -127,13 +127,12 @@ const struct rule rule_edit_ignored = {
     .id = "edit-ignored",
     .severity = SEVERITY_WARNING,
     .summary = "The change edits a size that is ignored",
-    .manual =
-        "The size is in ignore_changes, so the apply will not make that "
-        "edit. This needs the source and the diff: the size is worked out "
-        "with the diff and without it, so reformatting does not count, "
-        "and an edit counts wherever it is made. A desired size that only "
-        "rises with the minimum is left alone.\n"
-        "Run the printed command to make the change.",
+    .manual = "The size is in ignore_changes, so the apply will not make that "
+              "edit. The rule needs the source and the diff. It works out "
+              "the size with the diff and without it, so reformatting does "
+              "not count, and an edit to a local or a var file does. A "
+              "desired size that only rises with the minimum is left alone.\n"
+              "Run the printed command to make the change.",
     .stands_for = RULE_IDS("desired-ignored"),
     .check_group = check_edit_ignored,
     .describe = describe_edit_ignored,
@@ -202,14 +201,16 @@ const struct rule rule_bounds_ignored = {
     .id = "bounds-ignored",
     .severity = SEVERITY_WARNING,
     .summary = "A configured minimum or maximum is not what the plan applies",
-    .manual =
-        "The bound is in ignore_changes, so editing it does nothing. With the "
-        "source this is certain, and the finding names the line.\n"
-        "With the plan alone it is certain only for a literal. It is only "
-        "likely when followed through variables, module inputs and for_each, "
-        "because a plan shows var.x * 3 as var.x: only a lone reference whose "
-        "name says min or max is followed, and sizes that differ by one factor "
-        "are left alone. Locals and dynamic blocks need the source.",
+    .manual = "The bound is in ignore_changes, so editing it does nothing. "
+              "With the source this is certain, and the finding names the "
+              "line.\n"
+              "With the plan alone it is certain only for a literal. A size "
+              "that comes through variables, module inputs or for_each is "
+              "reported only as likely, because a plan shows var.x * 3 as "
+              "var.x. For that reason nodebounds follows only a single "
+              "reference with min or max in its name, and reports nothing if "
+              "the planned bounds are the ones that it found times one "
+              "factor. Locals and dynamic blocks need the source.",
     .check_group = check_bounds_ignored,
     .describe = describe_bounds_ignored,
 };
@@ -249,7 +250,8 @@ const struct rule rule_replacement_would_fail = {
     .summary = "New bounds leave the configured desired size outside them",
     .manual = "This apply works, because the configured size is not sent. A "
               "replacement does send it, and is rejected, maybe after the old "
-              "group has gone. The size is found as for bounds-ignored.",
+              "group has gone. The configured size is found in the way that "
+              "bounds-ignored describes.",
     .check_group = check_would_fail,
     .describe = describe_would_fail,
 };
@@ -297,11 +299,11 @@ const struct rule rule_desired_ignored = {
     .id = "desired-ignored",
     .severity = SEVERITY_NOTE,
     .summary = "The configured desired size is not the one that is applied",
-    .manual = "Drift does not explain it, so someone may have edited a size "
-              "that is in ignore_changes. Ordinary autoscaling looks the same, "
-              "so text and Markdown show it only when the code asks for more "
-              "nodes than the group will have, when the group's sizes change, "
-              "or under --verbose.",
+    .manual = "The plan shows no outside change that explains the difference, "
+              "so someone may have edited a size that is in ignore_changes. "
+              "Ordinary autoscaling looks the same, so text and Markdown show "
+              "it only when the code asks for more nodes than the group will "
+              "have, when the group's sizes change, or under --verbose.",
     .check_group = check_desired_ignored,
     .describe = describe_desired_ignored,
 };

@@ -84,10 +84,11 @@ const struct rule rule_below_floor = {
     .id = "below-floor",
     .severity = SEVERITY_ERROR,
     .summary = "The sum of a cluster's minimums is lowered below a floor",
-    .manual = "A floor in the policy is on the sum over one cluster's matching "
-              "groups, so a parked group may sit at 0 while another serves. "
-              "Deleting or renaming the groups lowers it too. A sum that was "
-              "already too low fails only if it is lowered further.",
+    .manual = "A floor in the policy is the least that the minimums of one "
+              "cluster's matching groups may add up to, so one group may sit "
+              "at 0 while another serves. Deleting or renaming the groups "
+              "lowers the sum too. A sum that was already too low fails only "
+              "if it is lowered further.",
 
     .check_cluster = check_floors,
     .describe = describe_floor,
@@ -162,8 +163,9 @@ const struct rule rule_above_ceiling = {
     .id = "above-ceiling",
     .severity = SEVERITY_ERROR,
     .summary = "A maximum is set or raised above a ceiling",
-    .manual = "A ceiling in the policy is on each matching group. A maximum "
-              "that was already too high fails only if it is raised further.",
+    .manual = "A ceiling in the policy is the highest maximum that each "
+              "matching group may have. A maximum that was already too high "
+              "fails only if it is raised further.",
     .outlasts_rejections = true,
     .check_group = check_ceilings,
     .describe = describe_ceiling,
@@ -237,7 +239,7 @@ const struct rule rule_above_quota = {
     .severity = SEVERITY_WARNING,
     .summary = "An EKS maximum is set or raised above the node quota",
     .manual = "The default quota is 450 nodes a group. If yours has been "
-              "raised, set node_quota.",
+              "raised, set node_quota in the policy.",
     .outlasts_rejections = true,
     .check_group = check_quota,
     .describe = describe_quota,

@@ -168,16 +168,17 @@ const struct rule rule_cluster_outage = {
     .id = "cluster-outage",
     .severity = SEVERITY_ERROR,
     .summary = "For a time a cluster has no nodes, or only half its capacity",
-    .manual =
-        "Groups are destroyed before their replacements exist, and take all "
-        "the cluster's nodes, or as many as capacity-drop asks. A delete and a "
-        "create at two addresses start together, so they count. So does a "
-        "cluster with nodes that is itself replaced. Other compute makes up "
-        "for an outage as it does for no-nodes-left and capacity-drop.\n"
-        "Create the replacement first, under a name of its own, or use two "
-        "applies. A group that also comes back smaller gets a second finding "
-        "for that, and waiving or acknowledging that one covers the same "
-        "group's outage too.",
+    .manual = "Groups are destroyed before their replacements exist, and for "
+              "that time the cluster loses all its nodes, or enough to fail "
+              "capacity-drop. That includes a delete and a create at two "
+              "addresses, since Terraform starts them together, and the "
+              "replacement of a cluster that has nodes. Karpenter and EKS "
+              "Auto Mode silence this rule as they do no-nodes-left and "
+              "capacity-drop.\n"
+              "Create the replacement first, under a name of its own, or use "
+              "two applies. A group that also comes back smaller gets a "
+              "second finding for that, and waiving or acknowledging that one "
+              "covers the same group's outage too.",
     .can_acknowledge = true,
     .outlasts_rejections = true,
     .stands_for = RULE_IDS("capacity-gap"),

@@ -27,8 +27,9 @@ const struct rule rule_max_unavailable_above_max = {
     .id = "max-unavailable-above-max",
     .severity = SEVERITY_ERROR,
     .summary = "An EKS group's max_unavailable is sent, and above its maximum",
-    .manual = "EKS wants update_config.max_unavailable between 1 and the "
-              "group's maximum. Lower it, or use max_unavailable_percentage.",
+    .manual = "EKS requires update_config.max_unavailable to be between 1 and "
+              "the group's maximum. Lower it, or use "
+              "max_unavailable_percentage.",
     .judges_untagged = true,
     .is_rejection = true,
     .check_group = check_max_unavailable,
@@ -139,13 +140,14 @@ const struct rule rule_autoscaling_invalid = {
     .id = "autoscaling-invalid",
     .severity = SEVERITY_ERROR,
     .summary = "AKS or GKE size settings that are refused only at apply",
-    .manual =
-        "AKS: bounds while autoscaling is off; bounds missing while it is on; "
-        "a default pool that is created with node_count outside its bounds, or "
-        "whose node_count changes while autoscaling is on; a System pool of 0 "
-        "nodes.\n"
-        "GKE: a new pool with both initial_node_count and node_count; both a "
-        "per-zone and a total maximum.",
+    .manual = "On AKS, a pool must have bounds if autoscaling is on, and may "
+              "not have them if it is off. A new default pool's node_count "
+              "must be within its bounds, and a default pool's node_count may "
+              "not change while autoscaling is on. A System pool may not "
+              "have 0 nodes.\n"
+              "On GKE, a new pool may not have both initial_node_count and "
+              "node_count, and no pool may have both a per-zone and a total "
+              "maximum.",
     .judges_untagged = true,
     .is_rejection = true,
     .check_group = check_settings,

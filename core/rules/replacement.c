@@ -202,12 +202,13 @@ const struct rule rule_replacement_shrinks = {
     .id = "replacement-shrinks",
     .severity = SEVERITY_ERROR,
     .summary = "A group's replacement starts with half its capacity or less",
-    .manual = "ignore_changes does not apply to a replacement, so a group that "
-              "has grown to 12 comes back at the 3 in its code. A smaller "
-              "machine type counts too, also in an update that replaces the "
-              "nodes. So does a group that is deleted while others with its "
-              "machine types, labels and taints are created, as when a key is "
-              "renamed. capacity_loss_percent sets the share.\n"
+    .manual = "ignore_changes does not apply to a replacement, so a group "
+              "that has grown to 12 comes back at the 3 in its code. A "
+              "smaller machine type counts too, even in an update that "
+              "replaces the nodes. So does a group that is deleted while "
+              "others with its machine types, labels and taints are created, "
+              "as when a key is renamed. The policy's capacity_loss_percent "
+              "sets how much must be lost.\n"
               "Set the printed size in code for this apply. That is too late "
               "for an update of an EKS or GKE group, which is resized only "
               "after every node has been replaced: add a second group.",

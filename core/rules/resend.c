@@ -61,10 +61,12 @@ const struct rule rule_stale_plan = {
     .severity = SEVERITY_WARNING,
     .summary = "The plan resends a desired size that it read a while ago",
     .manual = "An EKS change of bounds also sends the desired size that the "
-              "plan read, and undoes any scaling since. This fires after "
-              "max_plan_age_minutes, and for a Pulumi preview without a "
-              "refresh. With --live, the group is asked instead.\n"
-              "Set the bounds through EKS first, which leaves nothing to send.",
+              "plan read, and undoes any scaling since. The rule fires once "
+              "the plan is older than the policy's max_plan_age_minutes, and "
+              "for a Pulumi preview without a refresh. With --live, the "
+              "group's present size is checked instead.\n"
+              "Set the bounds through EKS first, so that the next plan has no "
+              "sizes to send.",
     .check_group = check_stale,
     .describe = describe_stale,
 };
@@ -120,7 +122,8 @@ const struct rule rule_desired_resent = {
     .id = "desired-resent",
     .severity = SEVERITY_NOTE,
     .summary = "A valid EKS change of bounds also sends the desired size",
-    .manual = "It is the size that the plan read, so apply soon.",
+    .manual = "The apply sends the size that the plan read, and undoes any "
+              "scaling since, so apply soon.",
     .check_group = check_resent,
     .describe = describe_resent,
 };

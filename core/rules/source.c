@@ -45,14 +45,14 @@ const struct rule rule_resize_by_script = {
     .id = "resize-by-script",
     .severity = SEVERITY_WARNING,
     .summary = "A provisioner or an action sets a group below its live size",
-    .manual =
-        "The usual way around an ignored desired size is a command that "
-        "sets it. That also shrinks a group which an autoscaler has grown.\n"
-        "The resize commands of aws, eksctl, az and gcloud are found in "
-        "actions, and with the source in the provisioners of a "
-        "terraform_data or null_resource that this apply creates or "
-        "replaces. A command that comes after a shell test, or is in a "
-        "file of its own, is not judged.",
+    .manual = "The usual way around an ignored desired size is a command that "
+              "sets it. That also shrinks a group which an autoscaler has "
+              "grown.\n"
+              "nodebounds looks for the resize commands of aws, eksctl, az "
+              "and gcloud in Terraform actions. Given the source, it also "
+              "looks in the provisioners of a terraform_data or null_resource "
+              "that this apply creates or replaces. A command that comes "
+              "after a shell test, or is in a file of its own, is not judged.",
     .stands_for = RULE_IDS("edit-ignored", "desired-ignored"),
     .check_group = check_script,
     .describe = describe_script,

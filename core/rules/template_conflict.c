@@ -92,8 +92,8 @@ const struct rule rule_launch_template_conflict = {
     .manual = "A new group with a launch template may not have disk_size or "
               "remote_access, nor instance_types if the template has an "
               "instance_type. If the template has an image_id, the group may "
-              "not send a version or a release_version, also in an update, nor "
-              "an ami_type other than CUSTOM.\n"
+              "not send an ami_type other than CUSTOM. Nor may it send a "
+              "version or a release_version, even in an update.\n"
               "Values that the state fills in are not sent, and are not "
               "judged. Neither is the content of a template, or of a version "
               "of it, that the plan does not show.",

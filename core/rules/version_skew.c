@@ -118,13 +118,14 @@ const struct rule rule_version_skew = {
     .summary = "An EKS cluster skips a version, or a group's does not fit",
     .manual = "A cluster's update may move it by one minor version. A group "
               "may not be sent a version above its cluster's, and a new group "
-              "none that is more than three behind. An Amazon Linux release "
-              "must be of the version that is sent with it, or else of the "
-              "cluster's, or in an update of the group's own.\n"
-              "Where the cluster's version changes and the group does not wait "
-              "for it, only what is wrong for both versions is reported. One "
-              "version back is not reported, since EKS allows that for seven "
-              "days after an upgrade.",
+              "may not be more than three versions behind. An Amazon Linux "
+              "release must match the Kubernetes version that is sent with "
+              "it. If none is sent, it must match the cluster's version or, "
+              "in an update, the group's own.\n"
+              "Where the cluster's version changes and the group does not "
+              "wait for it, only what is wrong for both versions is reported. "
+              "Taking a cluster back by one version is not reported, since "
+              "EKS allows that for seven days after an upgrade.",
     .is_rejection = true,
     .check_cluster = check_cluster,
     .check_group = check_group,
