@@ -260,12 +260,12 @@ static void add_groups(struct intake *intake, const struct entry *entry)
 static const char *keep_address(struct intake *intake,
                                 const struct entry *entry)
 {
-    struct table_entry *listed =
-        table_put(&intake->listed, entry->address, strlen(entry->address));
+    struct table_entry *listed = table_put(
+        &intake->plan->other_addresses, entry->address, strlen(entry->address));
 
     if (!entry->change.omitted)
-        listed->value = intake;
-    return plan_copy(intake->plan, entry->address);
+        listed->value = intake->plan;
+    return listed->key;
 }
 
 /* The plan's groups from `first_pool` on are inside it. */

@@ -20,7 +20,7 @@ void intake_free(struct intake *intake)
     list_free(&intake->held_groups);
     list_free(&intake->held_clusters);
     list_free(&intake->held_attachments);
-    table_free(&intake->listed);
+
     for (size_t i = 0; i < MAX_INPUTS && intake->kept[i].input != NULL; i++) {
         if (intake->kept[i].input->free_notes != NULL)
             intake->kept[i].input->free_notes(intake->kept[i].notes);
@@ -46,8 +46,7 @@ size_t intake_kept_bytes(const struct intake *intake)
     size_t pointers = intake->held_groups.capacity +
                       intake->held_clusters.capacity +
                       intake->held_attachments.capacity;
-    size_t bytes = plan_kept_bytes(intake->plan) +
-                   table_bytes(&intake->listed) + pointers * sizeof(void *);
+    size_t bytes = plan_kept_bytes(intake->plan) + pointers * sizeof(void *);
 
     for (size_t i = 0; i < MAX_INPUTS && intake->kept[i].input != NULL; i++) {
         if (intake->kept[i].input->kept_bytes != NULL)
@@ -129,5 +128,5 @@ bool intake_lists(const struct intake *intake, const char *address)
     size_t len = strlen(address);
 
     return table_get(&intake->plan->addresses, address, len) != NULL ||
-           table_get(&intake->listed, address, len) != NULL;
+           table_get(&intake->plan->other_addresses, address, len) != NULL;
 }

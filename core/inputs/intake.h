@@ -15,7 +15,6 @@ struct intake {
 
     /* Resources from the state, of which the plan may list some too. */
     struct list held_groups, held_clusters, held_attachments;
-    struct table listed; /* Addresses of clusters and attachments. */
 
     struct {
         const struct input *input;

@@ -157,6 +157,7 @@ struct course cluster_course(const struct cluster *cluster,
         left = capacity_plus(left, course_left(&course));
         sum.is_guessed |= course.is_guessed;
         sum.is_away |= course.is_away;
+        sum.dips |= course.dips;
 
         struct size lost = loss_counts(group, one_unit)
                                ? nodes_lost(group, &course)

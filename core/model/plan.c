@@ -19,6 +19,7 @@ void plan_free(struct plan *plan)
     arena_free(&plan->arena);
     table_free(&plan->strings);
     table_free(&plan->addresses);
+    table_free(&plan->other_addresses);
     *plan = (struct plan){ 0 };
 }
 
@@ -69,6 +70,7 @@ size_t plan_kept_bytes(const struct plan *plan)
                       plan->acknowledgements.capacity;
 
     return plan->arena.used + table_bytes(&plan->strings) +
-           table_bytes(&plan->addresses) + table_bytes(&plan->source.values) +
-           plan->source.reader_bytes + pointers * sizeof(void *);
+           table_bytes(&plan->addresses) + table_bytes(&plan->other_addresses) +
+           table_bytes(&plan->source.values) + plan->source.reader_bytes +
+           pointers * sizeof(void *);
 }

@@ -50,6 +50,8 @@ struct plan {
     struct arena arena;
     struct table strings;
     struct table addresses; /* To the group that is not a deposed leftover. */
+    struct table
+        other_addresses; /* Of clusters and attachments; set if listed. */
 };
 
 /* Start from `{ 0 }`. */

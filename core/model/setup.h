@@ -38,6 +38,8 @@ struct setup {
     struct cause rebuild; /* A change that needs a spare pool, and has none. */
     uint16_t version, version_before, release_version;
     uint8_t presence[OPTIONAL_COUNT];
+    bool is_routine : 1; /* Its cluster and its defaults cannot be at odds with
+                            it. */
     bool disk_size : 1;
     bool remote_access : 1;
     bool no_template : 1; /* For certain: the whole block may be unknown. */

@@ -73,8 +73,8 @@ static void review_group(struct plan *plan, const struct table *by_name,
     struct objections found = { 0 };
 
     settle_cluster(by_name, group);
-    if (setup->awaited_by != NULL && setup->awaited_by->group == NULL &&
-        group_is_created(group) &&
+    if (setup->cluster != NULL && setup->awaited_by != NULL &&
+        setup->awaited_by->group == NULL && group_is_created(group) &&
         size_above(group->after.sizes.desired, size_of(0)) &&
         change_creates(&setup->cluster->change) &&
         setup->cluster->after.lacks_plugin)

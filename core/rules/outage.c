@@ -9,7 +9,8 @@ static bool is_away(const struct member *member)
 
 static bool is_away_or_shrinks(const struct member *member)
 {
-    return is_away(member) || member_loses_capacity(member);
+    return is_away(member) || member_course(member).dips ||
+           member_loses_capacity(member);
 }
 
 static bool is_destroyed_first(const struct member *member)
@@ -80,7 +81,7 @@ static bool is_outage(const struct inquiry *inquiry,
     if (cluster->deleted && cluster->created)
         return course->before.nodes.nodes > 0 || has_uncounted_nodes(cluster);
     /* If nothing comes back, the loss is a lasting one and has other rules. */
-    if (!course->is_away || !any_comes_back(inquiry, cluster))
+    if (!(course->is_away || course->dips) || !any_comes_back(inquiry, cluster))
         return false;
     if (size_equal(course->lowest.nodes, size_of(0)))
         return cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE;
@@ -127,6 +128,10 @@ static void advise_order(struct advice *advice)
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next)
         deletes |= is_away(each) && !is_destroyed_first(each);
+    if (!deletes && replaced == NULL)
+        say(&advice->fix,
+            "A group gets its new machines before it grows. Change the machine "
+            "type and shrink the other groups in separate applies.");
     if (deletes)
         say(&advice->fix,
             "A delete does not wait for a create or a resize at another "

@@ -14,17 +14,25 @@ struct type_shapes {
 static struct type_shapes *by_type;
 static const struct shape *of_any_type, *of_acknowledgements;
 
-static bool has_one_action(const struct value *resource, const char *action)
+/* NULL until the actions have been read. */
+static const struct value *first_action(const struct value *resource)
 {
-    const struct value *first =
-        value_first(value_get(resource, "change.actions"));
+    return value_first(value_get(resource, "change.actions"));
+}
 
-    return text_equal(value_text(first), action) && first->next == NULL;
+static bool may_update(const struct value *resource)
+{
+    const char *action = value_text(first_action(resource));
+
+    return !text_equal(action, "no-op") && !text_equal(action, "create") &&
+           !text_equal(action, "delete");
 }
 
 bool entry_stays_as_it_is(const struct value *resource)
 {
-    return has_one_action(resource, "no-op") &&
+    const struct value *action = first_action(resource);
+
+    return text_equal(value_text(action), "no-op") && action->next == NULL &&
            value_is(value_get(resource, "change.before"), VALUE_OBJECT);
 }
 
@@ -37,8 +45,7 @@ static const struct shape *choose_side(void *context, const struct pick *entry)
         return of_any_type;
     if (known->type == NULL)
         return of_acknowledgements;
-    return known->type->watched_paths != NULL &&
-                   !has_one_action(entry->value, "no-op")
+    return known->type->watched_paths != NULL && may_update(entry->value)
                ? by_type[known->index].for_update
                : by_type[known->index].usual;
 }

@@ -66,7 +66,7 @@ static bool repeats(const char *text, const char *previous)
 {
     size_t len = strlen(text);
 
-    return text_starts_with(previous, text) &&
+    return previous != NULL && strncmp(previous, text, len) == 0 &&
            (previous[len] == '.' || previous[len] == '[');
 }
 

@@ -119,5 +119,11 @@ bool eks_read_setup(struct plan *plan, const struct revision *revision,
     setup->version = eks_minor_of(value_text(version.value));
     setup->release = plan_intern(plan, value_text(release.value));
     setup->release_version = minor_of_release(setup->release);
+    setup->is_routine = setup->version == 0 && setup->release == NULL &&
+                        setup->arm_machine == NULL &&
+                        setup->kubelet_refuses == NULL &&
+                        (setup->image_type == NULL ||
+                         (ami_type_last_minor(setup->image_type) == 0 &&
+                          setup->image_type->architecture == ARCHITECTURE_X86));
     return true;
 }

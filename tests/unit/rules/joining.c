@@ -14,9 +14,12 @@
 #define NODE_CONFIG "YXBpVmVyc2lvbjogbm9kZS5la3MuYXdzL3YxYWxwaGExCg=="
 #define GZIP "H4sIAAAAAAAAAwMAAAAAAAAAAAA="
 #define LATE_HEADER "QTogYg0KDQpDb250ZW50LVR5cGU6IG11bHRpcGFydC9taXhlZA0K"
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are joined text. */
 #define WITH_DATA(data, template, group)                                       \
     KEPT_TEMPLATE(",'user_data':'" data "'" template)                          \
     "," NEW_WEB(USES("3") group, "")
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ADDON "aws_eks_addon"
 #define NO_PLUGIN ",'bootstrap_self_managed_addons':false"
