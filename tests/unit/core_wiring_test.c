@@ -8,8 +8,9 @@
 /* The group waits for its cluster only through another resource. */
 #define UP_TO_RESOURCES                                                        \
     "{'format_version':'1.2','resource_changes':[" NEW_PROD("") "," NEW_WEB(   \
-        "", "'ami_type':true") "],"                                            \
-                               "'configuration':{'root_module':{'resources':["
+        ",'version':'1.33'",                                                   \
+        "'ami_type':true") "],"                                                \
+                           "'configuration':{'root_module':{'resources':["
 #define THE_REST                                                               \
     BLOCK(CLUSTER, "prod", "", "")                                             \
     "," BLOCK("time_sleep", "a", REFERS("triggers", TO_PROD), "") "," BLOCK(   \
