@@ -9,7 +9,7 @@ from acceptance.scenarios.hcl import Expression, block, source, variable
 from support.binary import BINARY, ROOT
 
 PAGE = (ROOT / "docs/fleets.md").read_text()
-BY_FOLDER, BY_STREAM = re.findall(r"(?ms)^```sh\n(.*?)^```$", PAGE)
+BY_FOLDER, BY_STREAM = re.findall(r"(?ms)^```sh\n((?:rm|terragrunt) .*?)^```$", PAGE)
 [ACKNOWLEDGEMENT] = re.findall(r"(?ms)^```hcl\n(.*?)^```$", PAGE)
 UNITS = {"dev": "small", "prod/eu": "general"}
 
