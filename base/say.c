@@ -41,8 +41,11 @@ static size_t convert(struct buffer *out, const char *format,
         return len;
     buffer_append(&spec, format, len + 1);
     va_copy(copy, *arguments);
-    /* NOLINTNEXTLINE(clang-diagnostic-format-nonliteral) */
+    /* It is a piece of a format that the compiler has checked. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
     buffer_vprintf(&text, spec.bytes, copy);
+#pragma GCC diagnostic pop
     va_end(copy);
     skip_arguments(spec.bytes, format[len], arguments);
     text_add_visible(out, buffer_text(&text));

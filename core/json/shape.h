@@ -31,10 +31,10 @@ struct shape_member {
 };
 
 struct shape {
-    struct shape_member *buckets[KEY_CLASSES];
-    uint64_t named_keys;      /* The classes that have a member. */
-    struct shape *any_member; /* For the keys that are not named. */
-    struct shape *element;    /* Without it, elements have this same shape. */
+    struct shape_member **buckets; /* One for each class of key. */
+    uint64_t named_keys;           /* The classes that have a member. */
+    struct shape *any_member;      /* For the keys that are not named. */
+    struct shape *element; /* Without it, elements have this same shape. */
 
     /*
      * With `take`, a value is handed over when it ends and then forgotten, so
