@@ -8,15 +8,9 @@ enum path_style {
     PATH_CAMEL_CASE,
 };
 
-/* Most shapes are leaves. Pages that they spare are most of a start's cost. */
-static struct shape_member *no_members[KEY_CLASSES];
-
 struct shape *shape_new(struct arena *arena)
 {
-    struct shape *shape = arena_zeroed(arena, sizeof *shape);
-
-    shape->buckets = no_members;
-    return shape;
+    return arena_zeroed(arena, sizeof(struct shape));
 }
 
 static void add_member(struct arena *arena, struct shape *shape,
@@ -25,8 +19,9 @@ static void add_member(struct arena *arena, struct shape *shape,
     struct shape_member *member = arena_alloc(arena, sizeof *member);
     unsigned bucket = key_class(key, strlen(key));
 
-    if (shape->buckets == no_members)
-        shape->buckets = arena_zeroed(arena, sizeof no_members);
+    if (shape->buckets == NULL)
+        shape->buckets =
+            arena_zeroed(arena, KEY_CLASSES * sizeof *shape->buckets);
     *member = (struct shape_member){ .key = key,
                                      .name = name,
                                      .len = strlen(key),

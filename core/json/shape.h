@@ -31,10 +31,11 @@ struct shape_member {
 };
 
 struct shape {
-    struct shape_member **buckets; /* One for each class of key. */
-    uint64_t named_keys;           /* The classes that have a member. */
-    struct shape *any_member;      /* For the keys that are not named. */
-    struct shape *element; /* Without it, elements have this same shape. */
+    /* By class of key. Most shapes have none, which keeps a start cheap. */
+    struct shape_member **buckets;
+    uint64_t named_keys;      /* The classes that have a member. */
+    struct shape *any_member; /* For the keys that are not named. */
+    struct shape *element;    /* Without it, elements have this same shape. */
 
     /*
      * With `take`, a value is handed over when it ends and then forgotten, so
@@ -100,7 +101,8 @@ void shape_alias(struct arena *arena, struct shape *shape, const char *key,
 static inline const struct shape_member *shape_find(const struct shape *shape,
                                                     const char *key, size_t len)
 {
-    const struct shape_member *member = shape->buckets[key_class(key, len)];
+    const struct shape_member *member =
+        shape->buckets != NULL ? shape->buckets[key_class(key, len)] : NULL;
 
     while (member != NULL &&
            (member->len != len || memcmp(member->key, key, len) != 0))

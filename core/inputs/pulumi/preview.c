@@ -2,6 +2,8 @@
  * Reads the output of `pulumi preview --json`. One resource may have several
  * steps, such as a refresh and then an update: the last one is judged.
  */
+#include <pthread.h>
+
 #include "base/text.h"
 #include "core/inputs/pulumi/pulumi.h"
 #include "core/inputs/pulumi/step.h"
@@ -326,6 +328,33 @@ static bool take_diagnostic(void *context, const struct pick *pick,
     return intake_check_pick(pick, "a diagnostic", err);
 }
 
+static struct shape *property_shape;
+
+static void make_property_shape(void)
+{
+    static struct arena arena;
+
+    property_shape = shape_new(&arena);
+    intake_add_fields(&arena, property_shape, shape_add_camel_case);
+    /* Pulumi puts the name of a block that may be repeated in the plural. */
+    shape_alias(&arena, property_shape, "nodePool", "nodePools");
+    shape_alias(&arena,
+                shape_add_camel_case(&arena, property_shape, "node_config"),
+                "taint", "taints");
+}
+
+/* Made for the first preview, so that a Terraform plan does not pay for it. */
+static const struct shape *choose_properties(void *context,
+                                             const struct pick *step)
+{
+    static pthread_once_t made = PTHREAD_ONCE_INIT;
+
+    (void)context;
+    (void)step;
+    pthread_once(&made, make_property_shape);
+    return property_shape;
+}
+
 static void add_shapes(struct arena *arena, struct shape *root)
 {
     struct shape *attributes = shape_new(arena);
@@ -333,11 +362,7 @@ static void add_shapes(struct arena *arena, struct shape *root)
     struct shape *step = shape_add(arena, root, "steps.[]");
     struct shape *diagnostic = shape_add(arena, root, "diagnostics.[]");
 
-    intake_add_fields(arena, attributes, shape_add_camel_case);
-    /* Pulumi puts the name of a block that may be repeated in the plural. */
-    shape_alias(arena, attributes, "nodePool", "nodePools");
-    shape_alias(arena, shape_add_camel_case(arena, attributes, "node_config"),
-                "taint", "taints");
+    attributes->choose = choose_properties;
     shape_link(arena, state, "inputs", attributes);
     shape_link(arena, state, "outputs", attributes);
     shape_add(arena, state, "ignoreChanges");

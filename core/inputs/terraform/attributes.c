@@ -3,6 +3,8 @@
  * type and actions first, so each needs only its own type's few fields, and
  * some need none. In any other order, every type's fields are kept.
  */
+#include <pthread.h>
+
 #include "base/text.h"
 #include "core/inputs/terraform/terraform.h"
 
@@ -12,7 +14,26 @@ struct type_shapes {
 
 /* Made once, and read-only after that. */
 static struct type_shapes *by_type;
-static const struct shape *of_any_type, *of_acknowledgements;
+static const struct shape *of_acknowledgements;
+static struct shape *any_type;
+
+static void make_any_type(void)
+{
+    static struct arena arena;
+
+    any_type = shape_new(&arena);
+    intake_add_fields(&arena, any_type, shape_add);
+    acknowledgements_add_fields(&arena, any_type);
+}
+
+/* Few plans need it, so it is made only for the first that does. */
+static const struct shape *of_any_type(void)
+{
+    static pthread_once_t made = PTHREAD_ONCE_INIT;
+
+    pthread_once(&made, make_any_type);
+    return any_type;
+}
 
 /* NULL until the actions have been read. */
 static const struct value *first_action(const struct value *resource)
@@ -42,7 +63,7 @@ static const struct shape *choose_side(void *context, const struct pick *entry)
 
     (void)context;
     if (known == NULL)
-        return of_any_type;
+        return of_any_type();
     if (known->type == NULL)
         return of_acknowledgements;
     return known->type->watched_paths != NULL && may_update(entry->value)
@@ -73,7 +94,7 @@ static const struct shape *choose_drift(void *context, const struct pick *entry)
     const struct known_type *known = entry->tag;
 
     (void)context;
-    return known != NULL ? by_type[known->index].for_drift : of_any_type;
+    return known != NULL ? by_type[known->index].for_drift : of_any_type();
 }
 
 static const struct shape *choose_held(void *context, const struct pick *entry)
@@ -83,7 +104,7 @@ static const struct shape *choose_held(void *context, const struct pick *entry)
 
     if (address != NULL && intake_lists(context, address))
         return NULL;
-    return known != NULL ? by_type[known->index].usual : of_any_type;
+    return known != NULL ? by_type[known->index].usual : of_any_type();
 }
 
 static struct shape *shape_of(struct arena *arena,
@@ -135,13 +156,11 @@ struct attribute_shapes attributes_make_shapes(struct arena *arena)
     struct attribute_shapes shapes = { shape_new(arena), shape_new(arena),
                                        shape_new(arena), shape_new(arena),
                                        shape_new(arena) };
-    struct shape *any = shape_new(arena);
+
     struct shape *acknowledgements = shape_new(arena);
 
-    intake_add_fields(arena, any, shape_add);
-    acknowledgements_add_fields(arena, any);
     acknowledgements_add_fields(arena, acknowledgements);
-    of_any_type = any;
+
     of_acknowledgements = acknowledgements;
     make_type_shapes(arena);
     shapes.side->choose = choose_side;
