@@ -136,18 +136,28 @@ void facts_finish(struct plan *plan, const struct value *root)
         plan->source.by_opentofu = true;
 }
 
+/* Once enough is kept, the rest is not even picked. */
+static const struct shape *choose_if_room(void *context,
+                                          const struct pick *pick)
+{
+    static struct shape anything = { .any_member = &anything };
+    const struct intake *intake = context;
+
+    (void)pick;
+    return intake->plan->source.value_bytes <= PLAN_MAX_SOURCE_VALUE_BYTES
+               ? &anything
+               : NULL;
+}
+
 static void take_whole(struct arena *arena, struct shape *shape,
                        shape_take *take, const char *values,
                        const char *sensitive)
 {
-    struct shape *anything = shape_new(arena);
-
-    anything->any_member = anything;
     shape->take = take;
     shape->max_bytes = MAX_DATA_SOURCE_BYTES;
     shape_add(arena, shape, "address")->hollow = true;
-    shape_link(arena, shape, values, anything);
-    shape_link(arena, shape, sensitive, anything);
+    shape_add(arena, shape, values)->choose = choose_if_room;
+    shape_add(arena, shape, sensitive)->choose = choose_if_room;
 }
 
 void facts_add_shapes(struct arena *arena, struct shape *root)
