@@ -286,7 +286,7 @@ enum diff_effect diff_undo(const struct diff *diff, struct hcl_run *run,
     for (; patch != NULL && effect == DIFF_LEAVES; patch = patch->next) {
         size_t compared = strlen(patch->path) + strlen(whole);
 
-        if (!hcl_spend(run, 1 + compared / (4 * BYTES_PER_STEP)))
+        if (!hcl_spend(run, 1 + compared / 4 / BYTES_PER_STEP))
             break;
         if (may_name(diff, patch, whole) &&
             undo_patch(run, patch, file->text, before))
