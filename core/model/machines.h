@@ -1,6 +1,6 @@
 /*
  * What a machine type is, from its name. What the tables in machines/ lack is
- * unknown: a new family is never taken to be like an older one.
+ * unknown, except for the size of a new c, m or r family of EC2.
  */
 #ifndef CORE_MODEL_MACHINES_H
 #define CORE_MODEL_MACHINES_H

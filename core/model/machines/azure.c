@@ -1,7 +1,8 @@
 /*
  * Azure's Standard_ SERIES VCPUS [-USABLE] FEATURES [_ACCELERATOR] [_VERSION],
  * in any case. The figures are those of the Resource SKUs API in August 2026,
- * as DarrenJohns/djtools-azure-vm-sku-locator records it.
+ * as DarrenJohns/djtools-azure-vm-sku-locator records it. Those of the first N
+ * and H series are from azure_instance_types.go in kubernetes/autoscaler.
  */
 #include <ctype.h>
 #include <string.h>
@@ -21,28 +22,31 @@ static const struct family {
 } families[] = {
     { "bl bt_v2", 0.5, 0 },
     { "hb_v5", 1.17, 0 },
+    { "ncl_xl_rtxpro6000bse_v6", 1.85, 0 },
     { "a_v2 bl_v2 dl_v5 dl_v6 dl_v7 f f_v2 fl_v6 fl_v7 ng_v620_v1", 2, 0 },
-    { "nv_v4", 3.5, 0 },
+    { "nc_xl_rtxpro6000bse_v6 nv_v4", 3.5, 0 },
     { "hb_v2 hb_v3", 3.8, 0 },
-    { "b_v2 bm d_v3 d_v4 d_v5 d_v6 d_v7 dc_v5 dc_cc_v5 dc_v6 f_v6 f_v7", 4, 0 },
+    { "b_v2 bm d_v3 d_v4 d_v5 d_v6 d_v7 dc_v2 dc_v5 dc_cc_v5 dc_v6 "
+      "f_v6 f_v7",
+      4, 0 },
     { "hb_v4", 4.36, 0 },
     { "nv_v710_v5", 5.33, 0 },
     { "ngm_v620_v1", 5.5, 0 },
     { "mt", 6, 0 },
     { "nd_gb300_v6 nd_ndr_gb200_v6", 6.75, 0 },
-    { "nc_t4_v3", 7, 0 },
+    { "h nc_t4_v3", 7, 0 },
     { "am_v2 dc_v3 e_v6 e_v7 ec_v6 fm_v6 fm_v7 hc hx l l_v2 l_v3 l_v4 m_v3 ml "
       "nc_h100_v5 ncc_h100_v5",
       8, 0 },
     { "e_v3", 8, 432 },
     { "e_v4 e_v5 ec_v5 ec_cc_v5", 8, 672 },
-    { "nc_a100_v4 nd_v4 nv_v3", 9.3, 0 },
+    { "nc nc_a100_v4 nd_v4 nv nv_v3", 9.3, 0 },
     { "nc_a10_v4 nv_a10_v5", 12.3, 0 },
-    { "m_6_v3", 13.7, 0 },
+    { "hm m_6_v3", 13.7, 0 },
     { "m m_v2 m_3_v3", 16, 0 },
     { "nd_v2 np", 16.8, 0 },
-    { "m_8_v2 m_8_v3 m_16_v3 nc_v3 ndm_a100_v4 nv_v2 pb", 18.6, 0 },
-    { "nd_h100_v5 nd_h200_v5", 19.5, 0 },
+    { "m_8_v2 m_8_v3 m_16_v3 nc_v2 nc_v3 nd ndm_a100_v4 nv_v2 pb", 18.6, 0 },
+    { "nd_h100_v5 nd_h200_v5 nd_mi300x_v5", 19.5, 0 },
     { "m_2_v3 m_9_v2 m_9_v3", 20.4, 0 },
     { "fxm fxm_v2", 21, 1832 },
     { "m_4_v3 m_10_v2 m_10_v3", 22.4, 0 },
@@ -82,6 +86,7 @@ static const struct odd_type odd_types[] = {
     { "nv8ads_v710_v5", { 8, 32 } },
     { "nv6ads_a10_v5", { 6, 55 } },
     { "nv12ads_a10_v5", { 12, 110 } },
+    { "nc24lds_xl_rtxpro6000bse_v6", { 24, 72 } },
     { "m12ds_v3 m12s_v3", { 12, 240 } },
     { "m24ds_v3 m24s_v3", { 24, 480 } },
     { "m48ds_1_v3 m48s_1_v3", { 48, 974 } },

@@ -113,6 +113,23 @@ static const struct family *family_of(const char *type)
     return dot != NULL ? FIND_ROW(families, type, (size_t)(dot - type)) : NULL;
 }
 
+/* From the fifth generation on, c, m and r keep their ratios, except c5n. */
+static const struct family *usual_family(const char *type)
+{
+    static const struct family usual[] = {
+        { "c", ARCHITECTURE_UNKNOWN, 2, 0 },
+        { "m", ARCHITECTURE_UNKNOWN, 4, 0 },
+        { "r", ARCHITECTURE_UNKNOWN, 8, 0 },
+    };
+    const struct family *family = FIND_ROW(usual, type, strnlen(type, 1));
+
+    if (family == NULL || type[1] < '5' || type[1] > '9')
+        return NULL;
+
+    size_t letters = strspn(type + 2, "abcdefghijklmnopqrstuvwxyz-");
+    return letters > 0 && type[2 + letters] == '.' ? family : NULL;
+}
+
 static double vcpus_of(const struct family *family, const char *size)
 {
     static const char metal[] = "metal-";
@@ -142,6 +159,8 @@ struct machine ec2_machine(const char *type)
         return odd->machine;
 
     const struct family *family = family_of(type);
+    if (family == NULL)
+        family = usual_family(type);
     if (family == NULL)
         return UNKNOWN_MACHINE;
 
