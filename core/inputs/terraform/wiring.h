@@ -31,7 +31,7 @@ struct known_block {
     struct block *cluster, *group, *template;
     struct block *optional[OPTIONAL_COUNT];
     const char *template_key; /* As in `[0]`, if it names one instance. */
-    struct target *instances; /* For ties.c. */
+    struct target *instances; /* For instances.c. */
     bool are_listed;
 };
 
@@ -87,10 +87,12 @@ const char *address_skip_key(const char *text);
 struct shape;
 void wiring_add_shapes(struct arena *arena, struct shape *root);
 
-/* ties.c */
+/* stakes.c */
 
 /* Whether any change leaves a question that the wiring may answer. */
 bool ties_are_needed(const struct plan *plan);
+
+/* ties.c */
 void ties_join(struct wiring *wiring, struct plan *plan);
 
 #endif
