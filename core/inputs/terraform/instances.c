@@ -104,9 +104,69 @@ static bool is_single(const struct target *target)
     return strchr(target->address, '[') == NULL;
 }
 
+static struct target *listed_under(struct instances *instances,
+                                   const struct block *block,
+                                   const struct site *site, size_t depth,
+                                   const char *instance_key)
+{
+    const struct buffer *key =
+        key_of(instances, block, site, depth, instance_key);
+
+    return table_get(&instances->by_module, key->bytes, key->len);
+}
+
+/*
+ * A plan shows x[count.index] just like x[1 - count.index]. So the key counts
+ * only if it pairs off all instances of both blocks, and no swap would matter.
+ */
+static bool pairs_off(struct instances *instances, const struct block *from,
+                      const struct block *block, likeness *are_alike)
+{
+    const struct target *first = block->details->instances;
+    const struct target *left = first;
+    struct site site;
+
+    for (const struct target *each = from->details->instances; each != NULL;
+         each = each->next, left = left->next) {
+        if (left == NULL || !are_alike(first->resource, left->resource) ||
+            !instances_locate(instances->wiring, each->address, &site) ||
+            listed_under(instances, block, &site, site.depth, site.key) == NULL)
+            return false;
+    }
+    return left == NULL;
+}
+
+static bool refers_directly(const struct block *expression,
+                            const struct block *block)
+{
+    for (size_t i = 0; i < expression->value_count; i++) {
+        if (expression->references[i] == block->name)
+            return expression->scope == block->scope;
+    }
+    return false;
+}
+
+/* Empty if there is none. A key counts only beside the block's own name. */
+static const char *instance_key_of(struct instances *instances,
+                                   const struct block *block,
+                                   const struct site *from, struct tie *tie,
+                                   likeness *are_alike)
+{
+    if (tie->key == NULL || !refers_directly(tie->expression, block))
+        return "";
+    if (tie->key != own_key)
+        return tie->key;
+    if (tie->pairing == PAIRING_UNTRIED)
+        tie->pairing = pairs_off(instances, from->block, block, are_alike)
+                           ? PAIRING_HOLDS
+                           : PAIRING_FAILS;
+    return tie->pairing == PAIRING_HOLDS ? from->key : "";
+}
+
 struct target *instances_find(struct instances *instances,
                               const struct block *block,
-                              const struct site *from, const char *instance_key)
+                              const struct site *from, struct tie *tie,
+                              likeness *are_alike)
 {
     struct target *found = block != NULL ? block->details->instances : NULL;
 
@@ -114,11 +174,11 @@ struct target *instances_find(struct instances *instances,
         return found;
     if (!block->details->are_listed)
         list_instances(instances, block->details);
-    for (size_t depth = from->depth + 1; depth-- > 0;) {
-        const struct buffer *key =
-            key_of(instances, block, from, depth, instance_key);
 
-        found = table_get(&instances->by_module, key->bytes, key->len);
+    const char *instance_key =
+        instance_key_of(instances, block, from, tie, are_alike);
+    for (size_t depth = from->depth + 1; depth-- > 0;) {
+        found = listed_under(instances, block, from, depth, instance_key);
         if (found != NULL || from->scopes[depth] == block->scope)
             break;
     }

@@ -44,13 +44,17 @@ bool instances_locate(struct wiring *wiring, const char *address,
 struct target *instances_add(struct instances *instances, const char *address,
                              struct change *change, void *resource);
 
+/* Whether a tie to either of two resources would be judged the same. */
+typedef bool likeness(const void *resource, const void *other);
+
 /*
- * The block's one instance in the innermost module instance that has both, or
- * NULL. Add them all first. `block` may be NULL.
+ * The instance of `block` that a tie of the site's takes: the one with the
+ * tie's key, or else the only one in the innermost module instance that has
+ * both. NULL if that is not shown, or `block` is NULL. Add them all first.
  */
 struct target *instances_find(struct instances *instances,
                               const struct block *block,
-                              const struct site *from,
-                              const char *instance_key);
+                              const struct site *from, struct tie *tie,
+                              likeness *are_alike);
 
 #endif

@@ -13,13 +13,42 @@ struct joining {
 
 static struct target several;
 
-static struct target *source_of(struct joining *joining,
-                                const struct site *site,
-                                struct block *expression, enum role role)
+static bool templates_are_alike(const void *resource, const void *other)
 {
-    return instances_find(&joining->instances,
-                          wiring_source(joining->wiring, expression, role),
-                          site, "");
+    const struct launch_template *a =
+        &((const struct attachment *)resource)->after.template;
+    const struct launch_template *b =
+        &((const struct attachment *)other)->after.template;
+
+    return a->image == b->image && a->lacks_mime == b->lacks_mime &&
+           (a->machine_type == NULL) == (b->machine_type == NULL) &&
+           ec2_architecture(a->machine_type) ==
+               ec2_architecture(b->machine_type);
+}
+
+static bool clusters_are_alike(const void *resource, const void *other)
+{
+    const struct cluster_resource *a = resource;
+    const struct cluster_resource *b = other;
+
+    return a->after.version == b->after.version &&
+           a->after.channel == b->after.channel &&
+           a->after.lacks_plugin == b->after.lacks_plugin;
+}
+
+static bool groups_are_alike(const void *resource, const void *other)
+{
+    return group_is_untagged(resource) == group_is_untagged(other);
+}
+
+static struct target *source_of(struct joining *joining,
+                                const struct site *site, struct tie *tie,
+                                enum role role)
+{
+    return instances_find(
+        &joining->instances,
+        wiring_source(joining->wiring, tie->expression, role), site, tie,
+        role == ROLE_CLUSTER ? clusters_are_alike : groups_are_alike);
 }
 
 static struct target *cluster_of(struct joining *joining,
@@ -31,7 +60,7 @@ static struct target *cluster_of(struct joining *joining,
                    !providers_differ(named->block->details->provider,
                                      site->block->details->provider)
                ? named
-               : source_of(joining, site, site->block->details->cluster,
+               : source_of(joining, site, &site->block->details->cluster,
                            ROLE_CLUSTER);
 }
 
@@ -42,8 +71,8 @@ static struct target *cluster_of(struct joining *joining,
 static void tie_template(struct joining *joining, const struct site *site,
                          struct template_link *link)
 {
-    const struct known_block *details = site->block->details;
-    const struct block *expression = details->template;
+    struct tie *tie = &site->block->details->template;
+    const struct block *expression = tie->expression;
     const struct block *template = NULL;
     size_t candidates = 0;
     bool has_local = false;
@@ -68,9 +97,9 @@ static void tie_template(struct joining *joining, const struct site *site,
     if (link->leaves_module)
         return;
 
-    const struct target *target = instances_find(
-        &joining->instances, candidates == 1 ? template : NULL, site,
-        details->template_key != NULL ? details->template_key : "");
+    const struct target *target =
+        instances_find(&joining->instances, candidates == 1 ? template : NULL,
+                       site, tie, templates_are_alike);
     const struct attachment *found = target != NULL ? target->resource : NULL;
     if (found != NULL &&
         (link->name != NULL ? link->name == found->after.template.name
@@ -123,11 +152,11 @@ _Static_assert((int)SLOT_COUNT <= (int)OPTIONAL_COUNT,
 static void tie_schedule(struct joining *joining, const struct site *site,
                          struct attachment *attachment)
 {
-    const struct known_block *details = site->block->details;
+    struct known_block *details = site->block->details;
     struct schedule *schedule = &attachment->after.schedule;
     const struct target *group =
         schedule->scaling_group == NULL
-            ? source_of(joining, site, details->group, ROLE_GROUP)
+            ? source_of(joining, site, &details->group, ROLE_GROUP)
             : NULL;
 
     if (group != NULL)
@@ -141,6 +170,7 @@ static void tie_schedule(struct joining *joining, const struct site *site,
 
 static void enlist_all(struct joining *joining, const struct plan *plan)
 {
+    bool has_own_keys = joining->wiring->has_own_keys;
     bool has_schedules = false;
 
     for (size_t i = 0; i < plan->cluster_resources.count; i++) {
@@ -163,14 +193,16 @@ static void enlist_all(struct joining *joining, const struct plan *plan)
         struct attachment *each = plan->attachments.items[i];
 
         has_schedules |= each->type == ATTACHMENT_SCHEDULE;
-        if (each->type == ATTACHMENT_LAUNCH_TEMPLATE && each->after.exists)
+        if (each->after.exists &&
+            (each->type == ATTACHMENT_LAUNCH_TEMPLATE ||
+             (each->type == ATTACHMENT_SCHEDULE && has_own_keys)))
             instances_add(&joining->instances, each->address, &each->change,
                           each);
     }
     for (size_t i = 0; i < plan->groups.count; i++) {
         struct node_group *each = plan_group(plan, i);
 
-        if (has_schedules && each->type->role == ROLE_GROUP &&
+        if ((has_schedules || has_own_keys) && each->type->role == ROLE_GROUP &&
             each->after.exists)
             instances_add(&joining->instances, each->address, &each->change,
                           each);

@@ -45,6 +45,19 @@ const char *address_skip_key(const char *text)
     return text + (*text == ']');
 }
 
+const char *address_skip_step(const char *text)
+{
+    return *text == '.' ? address_skip_name(text + 1) : text;
+}
+
+bool reference_repeats(const char *text, const char *previous)
+{
+    size_t len = strlen(text);
+
+    return previous != NULL && strncmp(previous, text, len) == 0 &&
+           (previous[len] == '.' || previous[len] == '[');
+}
+
 struct table_entry *wiring_intern(struct wiring *wiring, const char *prefix,
                                   const char *text, size_t len)
 {

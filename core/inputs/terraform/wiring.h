@@ -24,13 +24,30 @@ struct block {
     const char *references[];
 };
 
+/* Whether two repeated blocks have the same instance keys. */
+enum pairing {
+    PAIRING_UNTRIED,
+    PAIRING_HOLDS,
+    PAIRING_FAILS,
+};
+
+/* An argument that names another resource. */
+struct tie {
+    struct block *expression;
+    /* Which instance it takes: as in `[0]`, `own_key`, or NULL if not shown. */
+    const char *key;
+    enum pairing pairing; /* For instances.c. */
+};
+
+/* Stands for the key of whichever instance has the argument. */
+extern const char own_key[];
+
 /* An expression is NULL where the code has none. */
 struct known_block {
     const struct resource_type *type;
     const char *provider;
-    struct block *cluster, *group, *template;
+    struct tie cluster, group, template;
     struct block *optional[OPTIONAL_COUNT];
-    const char *template_key; /* As in `[0]`, if it names one instance. */
     struct target *instances; /* For instances.c. */
     bool are_listed;
 };
@@ -52,8 +69,9 @@ struct wiring {
     const struct block *waiter; /* Whose waits are marked now. */
     uint32_t searches[2];
     size_t steps;
-    bool has_changes; /* The plan's changes came before its configuration. */
-    bool has_gaps;    /* It passed a limit. */
+    bool has_changes;  /* The plan's changes came before its configuration. */
+    bool has_own_keys; /* Some tie has. */
+    bool has_gaps;     /* It passed a limit. */
 };
 
 size_t wiring_bytes(const struct wiring *wiring);
@@ -82,6 +100,16 @@ bool wiring_is_settled(struct wiring *wiring, struct block *expression);
 /* The end of the name at `text`, and of the instance key that may follow. */
 const char *address_skip_name(const char *text);
 const char *address_skip_key(const char *text);
+
+/* Past `.NAME`, if the text starts with that. */
+const char *address_skip_step(const char *text);
+
+/* `a.b.c` is listed with `a.b` after it, which is no second reference. */
+bool reference_repeats(const char *text, const char *previous);
+
+/* tie_key.c: the key of the tie that is at those paths of a resource. */
+const char *tie_key_of(struct wiring *wiring, const struct value *resource,
+                       const char *const *paths, size_t count);
 
 /* wiring_reader.c */
 struct shape;

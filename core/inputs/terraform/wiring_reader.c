@@ -24,24 +24,19 @@ static void open_scope(void *context)
     list_add(&wiring->open_scopes, scope);
 }
 
-static const char *skip_step(const char *text)
-{
-    return *text == '.' ? address_skip_name(text + 1) : text;
-}
-
 /* Cuts a reference down to a block's name, or to module.NAME.OUTPUT. */
 static struct table_entry *target_of(struct wiring *wiring, const char *text)
 {
-    const char *end = skip_step(address_skip_name(text));
+    const char *end = address_skip_step(address_skip_name(text));
     struct buffer *name = &wiring->text;
 
     if (text_starts_with(text, "data.") || text_starts_with(text, "ephemeral."))
-        end = skip_step(end);
+        end = address_skip_step(end);
     buffer_truncate(name, 0);
     buffer_append(name, text, (size_t)(end - text));
     if (text_starts_with(text, "module.")) {
         end = address_skip_key(end);
-        buffer_append(name, end, (size_t)(skip_step(end) - end));
+        buffer_append(name, end, (size_t)(address_skip_step(end) - end));
     }
     return table_put(&wiring->names, name->bytes, name->len);
 }
@@ -61,15 +56,6 @@ static void note(struct wiring *wiring, const char *reference)
     list_add(&wiring->pending, target);
 }
 
-/* `a.b.c` is listed with `a.b` after it, which is no second reference. */
-static bool repeats(const char *text, const char *previous)
-{
-    size_t len = strlen(text);
-
-    return previous != NULL && strncmp(previous, text, len) == 0 &&
-           (previous[len] == '.' || previous[len] == '[');
-}
-
 /* Returns whether any of them is `each`, which stands for the for_each. */
 static bool note_list(struct wiring *wiring, const struct value *list)
 {
@@ -82,7 +68,7 @@ static bool note_list(struct wiring *wiring, const struct value *list)
 
         if (text_starts_with(text, "each."))
             uses_each = true;
-        else if (text != NULL && !repeats(text, previous))
+        else if (text != NULL && !reference_repeats(text, previous))
             note(wiring, text);
         previous = text;
     }
@@ -187,32 +173,16 @@ static struct block *keep_expression(struct wiring *wiring,
     return is_set ? make_block(wiring, NULL) : NULL;
 }
 
-/* NULL unless all the references are to one resource's one instance. */
-static const char *instance_key(struct wiring *wiring,
-                                const struct value *expressions,
-                                const char *const *paths)
+static struct tie keep_tie(struct wiring *wiring, const struct value *resource,
+                           const char *const *paths, size_t count)
 {
-    const char *found = NULL;
+    struct tie tie = {
+        .expression = keep_expression(wiring, resource, paths, count),
+        .key = tie_key_of(wiring, resource, paths, count),
+    };
 
-    for (size_t i = 0; i < MAX_TEMPLATE_PATHS && paths[i] != NULL; i++) {
-        const struct value *each = value_first(
-            value_get(value_get(expressions, paths[i]), "references"));
-        const char *previous = NULL;
-
-        for (; value_text(each) != NULL;
-             previous = each->text, each = each->next) {
-            const char *start = skip_step(address_skip_name(each->text));
-            size_t len = (size_t)(address_skip_key(start) - start);
-            const char *key = wiring_intern(wiring, "", start, len)->key;
-
-            if (repeats(each->text, previous))
-                continue;
-            if (len == 0 || (found != NULL && found != key))
-                return NULL;
-            found = key;
-        }
-    }
-    return found;
+    wiring->has_own_keys |= tie.key == own_key;
+    return tie;
 }
 
 static struct known_block *keep_details(struct wiring *wiring,
@@ -225,12 +195,10 @@ static struct known_block *keep_details(struct wiring *wiring,
     details->type = type;
     if (ties == NULL)
         return details;
-    details->cluster = keep_expression(wiring, resource, &ties->cluster, 1);
-    details->group = keep_expression(wiring, resource, &ties->group, 1);
+    details->cluster = keep_tie(wiring, resource, &ties->cluster, 1);
+    details->group = keep_tie(wiring, resource, &ties->group, 1);
     details->template =
-        keep_expression(wiring, resource, ties->template, MAX_TEMPLATE_PATHS);
-    details->template_key = instance_key(
-        wiring, value_get(resource, "expressions"), ties->template);
+        keep_tie(wiring, resource, ties->template, MAX_TEMPLATE_PATHS);
     for (size_t i = 0; i < OPTIONAL_COUNT; i++)
         details->optional[i] =
             keep_expression(wiring, resource, &ties->optional[i], 1);

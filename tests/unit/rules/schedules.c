@@ -14,6 +14,17 @@
     PLAN(group "," NEW(sizes, "'desired_capacity':true"),                      \
          RESOURCES(BLOCK(SCHEDULE, "it", expressions, "")))
 #define BOUNDS ",'min_size':-1,'max_size':9"
+/* Two new groups, and a schedule for each that leaves its desired size out. */
+#define WEB_AT(key) CREATED(EKS, "web[" key "]", SIZED(2), "", "")
+#define NEW_AT(key, maximum)                                                   \
+    CREATED(SCHEDULE, "it[" key "]", "'min_size':0", ",'max_size':" maximum,   \
+            "'autoscaling_group_name':true,'desired_capacity':true")
+#define PAIRS                                                                  \
+    WEB_AT("0") "," WEB_AT("1") "," NEW_AT("0", "0") "," NEW_AT("1", "9")
+#define NAMING(references)                                                     \
+    BLOCK(SCHEDULE, "it", REFERS("autoscaling_group_name", references), "")
+#define REPEATED(references)                                                   \
+    PLAN(PAIRS, RESOURCES(BLOCK(EKS, "web", "", "") "," NAMING(references)))
 #define P_SCHEDULE(op, sizes)                                                  \
     NEW_STEP(op, URN("autoscaling/schedule:Schedule"),                         \
              "'autoscalingGroupName':" LATER sizes, P_GROUP)
@@ -59,6 +70,13 @@ static struct rule_case cases[] = {
                      REFERS("autoscaling_group_name",
                             "'aws_eks_node_group.web.resources'"),
                      ""))) } },
+    { FIRES(RULE, "each schedule is for the new group at its own index"),
+      { .json = REPEATED("'aws_eks_node_group.web','count.index'") },
+      .findings = RULE " " SCHEDULE ".it[1]",
+      .says = { "every node from aws_eks_node_group.web[1]" } },
+    { FIRES(RULE, "the code names one of several new groups"),
+      { .json = REPEATED("'aws_eks_node_group.web[0].resources'") },
+      .says = { "every node from aws_eks_node_group.web[0]" } },
     { FIRES(RULE, "a preview leaves a size out, in two steps"),
       { .json = PREVIEW(NEW_STEP("create", P_GROUP, P_WEB, "") "," P_SCHEDULE(
             "create-replacement",

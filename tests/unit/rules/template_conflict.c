@@ -14,17 +14,29 @@
             after, "'latest_version':true")
 
 #define TWO_TEMPLATES NEW_TEMPLATE("a", TYPE) "," NEW_TEMPLATE("b", "")
-#define TAKING_ID_FROM(references)                                             \
-    BLOCK(EKS, "web", "'launch_template':[{" REFERS("id", references) "}]", "")
+#define TAKING_ID_FROM(references) BLOCK(EKS, "web", ID_FROM(references), "")
 #define CHOOSING(references)                                                   \
     PLAN(TWO_TEMPLATES "," NEW_WEB(TYPES USES_NEW, NEW_ID),                    \
          RESOURCES(BLOCK(TEMPLATE, "a", "", "") "," BLOCK(                     \
              TEMPLATE, "b", "", "") "," TAKING_ID_FROM(references)))
+
+/* Templates t[0], which has a type, and t[1]; and groups that take one. */
+#define WEB_AT(key, members)                                                   \
+    CREATED(EKS, "web[" key "]", "'node_group_name':'" key "'," SIZED(2),      \
+            members USES_NEW, NEW_ID)
+#define WEBS WEB_AT("0", "") "," WEB_AT("1", TYPES)
+#define T_0 NEW_TEMPLATE("t[0]", TYPE) ","
+#define T_1(members) NEW_TEMPLATE("t[1]", members) ","
+#define ID_FROM(references) "'launch_template':[{" REFERS("id", references) "}]"
+#define REPEATED(second, groups, references, more)                             \
+    PLAN(T_0 T_1(second) groups,                                               \
+         RESOURCES(BLOCK(TEMPLATE, "t", "", "") "," BLOCK(                     \
+             EKS, "web", ID_FROM(references), more)))
 #define CHOOSING_INSTANCE(references)                                          \
-    PLAN(NEW_TEMPLATE("t[0]", TYPE) "," NEW_TEMPLATE("t[1]", "") "," NEW_WEB(  \
-             TYPES USES_NEW, NEW_ID),                                          \
-         RESOURCES(                                                            \
-             BLOCK(TEMPLATE, "t", "", "") "," TAKING_ID_FROM(references)))
+    REPEATED("", NEW_WEB(TYPES USES_NEW, NEW_ID), references, "")
+#define ALL_OF_T "'aws_launch_template.t'"
+#define BY_INDEX ALL_OF_T ",'count.index'"
+#define FOR_EACH(references) "," REFERS("for_each_expression", references)
 
 /* The group names its template, which is the name of each that is here. */
 #define NAMED(name, after)                                                     \
@@ -155,6 +167,29 @@ static struct rule_case cases[] = {
                                   "template.t[0]','aws_launch_template.t'") } },
     { MISSES(RULE, "the code computes which instance it takes"),
       { .json = CHOOSING_INSTANCE("'aws_launch_template.t','count.index'") } },
+    { FIRES(RULE, "each group takes the template at its own index"),
+      { .json = REPEATED(",'instance_type':'c6i.xlarge'", WEBS, BY_INDEX, "") },
+      .findings = RULE " " EKS ".web[1]",
+      .says = { "aws_launch_template.t[1] sets" } },
+    { MISSES(RULE, "a swap of the indexes would mend it"),
+      { .json = REPEATED("", WEB_AT("0", TYPES) "," WEB_AT("1", ""), BY_INDEX,
+                         "") } },
+    { FIRES(RULE, "there is a group for each template"),
+      { .json = REPEATED(TYPE, WEBS, "'each.value.id','each.value'",
+                         FOR_EACH(ALL_OF_T)) },
+      .findings = RULE " " EKS ".web[1]" },
+    { MISSES(RULE, "each group's value says which template it takes"),
+      { .json = REPEATED(TYPE, WEBS, ALL_OF_T ",'each.value.lt','each.value'",
+                         FOR_EACH("'var.groups'")) } },
+    { MISSES(RULE, "the index is looked up by the key"),
+      { .json = REPEATED(TYPE, WEBS, ALL_OF_T ",'local.lt','each.key'", "") } },
+    { MISSES(RULE, "there are more groups than templates"),
+      { .json = REPEATED(TYPE, WEBS "," WEB_AT("2", ""), BY_INDEX, "") } },
+    { MISSES(RULE, "there are fewer groups than templates"),
+      { .json = REPEATED(TYPE, WEB_AT("0", TYPES), BY_INDEX, "") } },
+    { MISSES(RULE, "groups and templates have different keys"),
+      { .json = REPEATED(TYPE, WEB_AT("0", TYPES) "," WEB_AT("2", ""),
+                         ALL_OF_T ",'each.key'", "") } },
     { MISSES(
           RULE,
           "the id comes from another module, not from the one template here"),
