@@ -218,7 +218,11 @@ static void find_cluster_versions(struct review *review,
     review->secret |= cluster_has_secret_version(cluster);
 }
 
-/* No error rests on a version number that the plan gives no template. */
+/*
+ * A number counts only where the plan shows it as the template's latest
+ * version. A new template's is unknown, so its "1" is inferred: that serves to
+ * weigh machines, but not for an error that nobody can acknowledge.
+ */
 static const struct launch_template *
 shown_content(const struct template_link *link)
 {
