@@ -27,6 +27,13 @@ struct launch_template {
     bool lacks_mime; /* It has no image, and user data that cannot be merged. */
 };
 
+/* Whether it holds anything that a group may be at odds with. */
+static inline bool template_may_conflict(const struct launch_template *template)
+{
+    return template->image == SENT || template->machine_type != NULL ||
+           template->lacks_mime;
+}
+
 /* A scheduled action of a scaling group. A size that stays is absent. */
 struct schedule {
     const char *scaling_group;
@@ -72,5 +79,11 @@ struct template_link {
     const struct attachment *template;
     const struct launch_template *content; /* Of that very version. */
 };
+
+/* Whether the template has neither an id nor a name until the apply. */
+static inline bool link_comes_later(const struct template_link *link)
+{
+    return link != NULL && link->id == NULL && link->name == NULL;
+}
 
 #endif

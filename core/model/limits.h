@@ -18,7 +18,7 @@
 /* Of variables and data sources, for the source. The rest is not understood. */
 #define PLAN_MAX_SOURCE_VALUE_BYTES (4 * MIB)
 
-/* Past either, some references between resources are not followed. */
+/* Past either, references-unread says that some were not followed. */
 #define PLAN_MAX_WIRING_BYTES (8 * MIB)
 #define PLAN_MAX_WIRING_STEPS 10000000
 

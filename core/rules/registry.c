@@ -58,6 +58,7 @@
     ROW(bounds_exclude_live) \
     ROW(live_neighbour_unread) \
     ROW(source_unread) \
+    ROW(references_unread) \
     ROW(partial_plan)
 /* clang-format on */
 

@@ -13,8 +13,8 @@
                            "'configuration':{'root_module':{'resources':["
 #define THE_REST                                                               \
     BLOCK(CLUSTER, "prod", "", "")                                             \
-    "," BLOCK("time_sleep", "a", REFERS("triggers", TO_PROD), "") "," BLOCK(   \
-        EKS, "web", "", ",'depends_on':['time_sleep.a']") "]}}}"
+    "," BLOCK("time_sleep", "a", REFERS("triggers", TO_PROD),                  \
+              "") "," WEB_BLOCK("", ",'depends_on':['time_sleep.a']") "]}}}"
 
 static struct wiring_row {
     const char *name;
@@ -24,8 +24,8 @@ static struct wiring_row {
 } rows[] = {
     { "byte by byte", 1, 0, true },
     { "in pieces that end anywhere", 37, 64 * KIB, true },
-    { "past the limit, only an indirect path is lost", 64 * KIB,
-      2 * PLAN_MAX_WIRING_BYTES, false },
+    { "past the limit, only an indirect path is lost, and that is noted",
+      64 * KIB, 2 * PLAN_MAX_WIRING_BYTES, false },
 };
 
 static void test_reading(void **state)
@@ -54,6 +54,7 @@ static void test_reading(void **state)
     const struct setup *setup = plan_group(&plan, 0)->setup;
     assert_int_equal(setup->presence[OPTIONAL_IMAGE_TYPE], LEFT_OUT);
     assert_int_equal(setup->follows_cluster, row->follows_cluster);
+    assert_int_equal(plan.untied_because == NULL, row->follows_cluster);
     plan_reader_free(reader);
     plan_free(&plan);
     buffer_free(&json);

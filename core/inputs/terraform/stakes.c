@@ -2,30 +2,24 @@
 #include "base/text.h"
 #include "core/inputs/terraform/wiring.h"
 
-static bool lacks_template(const struct node_group *group)
-{
-    const struct template_link *link = group->after.link;
-
-    return link != NULL && link->id == NULL && link->name == NULL;
-}
-
 struct stakes {
-    bool odd_template; /* One has an image, a machine type or bare user data. */
+    bool odd_template; /* One may conflict with a group. */
     bool template_is_judged, template_is_weighed, destroys;
 };
+
+bool attachment_has_ties(const struct attachment *attachment)
+{
+    return change_creates(&attachment->change) &&
+           (attachment->type == ATTACHMENT_SCHEDULE ||
+            attachment->type == ATTACHMENT_NETWORK_PLUGIN);
+}
 
 static bool note_attachment(const struct attachment *each,
                             struct stakes *stakes)
 {
-    const struct launch_template *template = &each->after.template;
-
     if (each->type == ATTACHMENT_LAUNCH_TEMPLATE && each->after.exists)
-        stakes->odd_template |= template->image == SENT ||
-                                template->machine_type != NULL ||
-                                template->lacks_mime;
-    return change_creates(&each->change) &&
-           (each->type == ATTACHMENT_SCHEDULE ||
-            each->type == ATTACHMENT_NETWORK_PLUGIN);
+        stakes->odd_template |= template_may_conflict(&each->after.template);
+    return attachment_has_ties(each);
 }
 
 static bool note_group(const struct node_group *group, struct stakes *stakes)
@@ -33,14 +27,15 @@ static bool note_group(const struct node_group *group, struct stakes *stakes)
     const struct template_link *link = group->after.link;
 
     stakes->destroys |= change_deletes(&group->change);
-    if (link != NULL && (group->setup != NULL || lacks_template(group))) {
+    if (link != NULL && (group->setup != NULL || link_comes_later(link))) {
         /* No objection rests on a new template that is named by its number. */
         stakes->template_is_judged |=
-            !(lacks_template(group) && text_equal(link->version, "1") &&
+            !(link_comes_later(link) && text_equal(link->version, "1") &&
               group->change.action == ACTION_CREATE);
         stakes->template_is_weighed = true;
     }
-    return group->setup != NULL && !group->setup->is_routine;
+    return group->setup != NULL && !group->setup->is_routine &&
+           group->type->ties != NULL;
 }
 
 bool ties_are_needed(const struct plan *plan)

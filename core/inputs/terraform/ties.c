@@ -107,6 +107,20 @@ static void tie_template(struct joining *joining, const struct site *site,
         link->template = found;
 }
 
+/*
+ * A filter that removes expressions makes every setting look left out. It shows
+ * in the name of the cluster or the group, which no code can do without.
+ */
+static bool is_cut_down(const struct site *site)
+{
+    const struct known_block *details = site->block->details;
+    const struct ties *ties = details->type->ties;
+
+    return ties != NULL &&
+           ((ties->cluster != NULL && details->cluster.expression == NULL) ||
+            (ties->group != NULL && details->group.expression == NULL));
+}
+
 static void tie_setup(struct joining *joining, const struct site *site,
                       const struct node_group *group)
 {
@@ -118,7 +132,7 @@ static void tie_setup(struct joining *joining, const struct site *site,
     for (size_t i = 0; group_is_created(group) && i < OPTIONAL_COUNT; i++) {
         struct block *expression = site->block->details->optional[i];
 
-        if (setup->presence[i] == MAYBE_SENT &&
+        if (setup->presence[i] == MAYBE_SENT && !is_cut_down(site) &&
             (expression == NULL || wiring_is_settled(wiring, expression)))
             setup->presence[i] = LEFT_OUT;
     }
@@ -163,7 +177,7 @@ static void tie_schedule(struct joining *joining, const struct site *site,
         attachment->group = group->resource;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (schedule->sizes.of[slot].state == SIZE_UNKNOWN &&
-            details->optional[slot] == NULL)
+            details->optional[slot] == NULL && !is_cut_down(site))
             schedule_leave_out(schedule, (enum slot)slot);
     }
 }
@@ -209,30 +223,45 @@ static void enlist_all(struct joining *joining, const struct plan *plan)
     }
 }
 
+static bool locate(struct wiring *wiring, struct plan *plan,
+                   const char *address, struct site *site)
+{
+    bool is_found = instances_locate(wiring, address, site);
+
+    if (!is_found || is_cut_down(site))
+        plan->untied_because =
+            "its configuration lacks resources or their expressions";
+    return is_found;
+}
+
 void ties_join(struct wiring *wiring, struct plan *plan)
 {
     struct joining joining = { .wiring = wiring, .instances.wiring = wiring };
     struct site site;
 
-    if (wiring->root == NULL || !ties_are_needed(plan))
+    if (!ties_are_needed(plan))
         return;
+    if (wiring->root == NULL) {
+        plan->untied_because = "it has no configuration";
+        return;
+    }
     enlist_all(&joining, plan);
     for (size_t i = 0; i < plan->attachments.count; i++) {
         struct attachment *each = plan->attachments.items[i];
 
-        if (!change_creates(&each->change) ||
-            !instances_locate(wiring, each->address, &site))
+        if (!attachment_has_ties(each) ||
+            !locate(wiring, plan, each->address, &site))
             continue;
         if (each->type == ATTACHMENT_NETWORK_PLUGIN)
             tie_plugin(&joining, &site, each);
-        else if (each->type == ATTACHMENT_SCHEDULE)
+        else
             tie_schedule(&joining, &site, each);
     }
     for (size_t i = 0; i < plan->groups.count; i++) {
         const struct node_group *each = plan_group(plan, i);
 
-        if (each->type->role != ROLE_GROUP || !change_sends(&each->change) ||
-            !instances_locate(wiring, each->address, &site))
+        if (each->type->ties == NULL || !change_sends(&each->change) ||
+            !locate(wiring, plan, each->address, &site))
             continue;
         /* Templates in several regions may share a name. */
         if (each->after.link != NULL && each->after.link->id == NULL)
@@ -240,6 +269,10 @@ void ties_join(struct wiring *wiring, struct plan *plan)
         if (each->setup != NULL)
             tie_setup(&joining, &site, each);
     }
+    if (wiring->has_gaps)
+        plan->untied_because =
+            "its configuration is past the limit of 8 MiB of references, or of "
+            "ten million steps in following them";
     instances_free(&joining.instances);
     table_free(&joining.clusters);
 }

@@ -203,6 +203,9 @@ bool wiring_is_settled(struct wiring *wiring, struct block *expression)
         return false;
     start(wiring, FOR_VALUES, expression);
     for (const struct block *block; (block = next_block(wiring)) != NULL;) {
+        /* A call that shows no arguments may have had them cut out. */
+        if (block->scope != wiring->root && !block->scope->has_arguments)
+            return false;
         for (size_t i = 0; i < block->value_count; i++) {
             if (!text_starts_with(block->references[i], "var.") &&
                 !text_equal(block->references[i], EKS_MODULE_SWITCH))

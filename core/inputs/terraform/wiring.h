@@ -56,7 +56,8 @@ struct known_block {
 struct wired_module {
     struct block **blocks; /* Once it has ended: see wiring_end_module(). */
     struct block *gate;    /* What its call waits for. */
-    size_t count;
+    uint32_t count;
+    bool has_arguments; /* Its call shows some. */
 };
 
 /* Start from `{ 0 }`. */
@@ -116,6 +117,9 @@ struct shape;
 void wiring_add_shapes(struct arena *arena, struct shape *root);
 
 /* stakes.c */
+
+/* Whether it is new, and is judged with the group or cluster that it names. */
+bool attachment_has_ties(const struct attachment *attachment);
 
 /* Whether any change leaves a question that the wiring may answer. */
 bool ties_are_needed(const struct plan *plan);

@@ -263,6 +263,7 @@ static bool take_call(void *context, const struct pick *pick, struct error *err)
     const struct value *input = value_first(value_get(call, "expressions"));
 
     wiring->open_scopes.count--;
+    module->has_arguments = input != NULL;
     wiring->has_gaps |= pick->overflowed;
     for (; input != NULL && input->key != NULL && has_room(wiring);
          input = input->next) {

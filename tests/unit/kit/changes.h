@@ -57,6 +57,9 @@
 #define REFERS(attribute, references)                                          \
     "'" attribute "':{'references':[" references "]}"
 #define TO_PROD "'aws_eks_cluster.prod.name','aws_eks_cluster.prod'"
+/* The block of a group whose code names its cluster without a reference. */
+#define WEB_BLOCK(expressions, more)                                           \
+    BLOCK(EKS, "web", "'cluster_name':{}" expressions, more)
 #define WEB_IN_PROD                                                            \
     BLOCK(CLUSTER, "prod", "", "")                                             \
     "," BLOCK(EKS, "web", REFERS("cluster_name", TO_PROD), "")

@@ -14,8 +14,8 @@
          "module.m','type':'" EKS "','change':{'actions':['create'],"          \
          "'after':{" WEB ARM "},'after_unknown':{'ami_type':true}}}",          \
          "'module_calls':{'m':{'expressions':{" expressions                    \
-         "},'module':{" RESOURCES(BLOCK(                                       \
-             EKS, "web", REFERS("ami_type", "'var.ami_type'"), "")) "}}}")
+         "},'module':{" RESOURCES(                                             \
+             WEB_BLOCK("," REFERS("ami_type", "'var.ami_type'"), "")) "}}}")
 
 #define P_NEW_PROD NEW_STEP("create", P_CLUSTER, "'name':'prod'" AT("1.34"), "")
 
@@ -49,23 +49,22 @@ static struct rule_case cases[] = {
     { MISSES(RULE, "whether there is a template is not known"),
       { .changes = NEW_WEB(ARM, "'launch_template':true") } },
     { FIRES(RULE, "the code leaves the AMI type out"),
-      { .json = PLAN(NEW_WEB(ARM, LEFT_TO_EKS),
-                     RESOURCES(BLOCK(EKS, "web", "", ""))) },
+      { .json = PLAN(NEW_WEB(ARM, LEFT_TO_EKS), RESOURCES(WEB_BLOCK("", ""))) },
       .says = { "without ami_type", "AL2023_ARM_64_STANDARD" } },
     { FIRES(RULE, "the configuration comes before the changes"),
-      { .json = "{'configuration':{'root_module':{" RESOURCES(
-            BLOCK(EKS, "web", "",
-                  "")) "}},"
-                       "'format_version':'1.2','resource_changes':[" NEW_WEB(
-                           ARM, LEFT_TO_EKS) "]}" } },
+      { .json = "{'configuration':{'root_module':{" RESOURCES(WEB_BLOCK(
+            "", "")) "}},"
+                     "'format_version':'1.2','resource_changes':[" NEW_WEB(
+                         ARM, LEFT_TO_EKS) "]}" } },
     { MISSES(RULE, "the AMI type has an expression"),
-      { .json =
-            PLAN(NEW_WEB(ARM, LEFT_TO_EKS),
-                 RESOURCES(BLOCK(EKS, "web", REFERS("ami_type", "'local.ami'"),
-                                 ""))) } },
+      { .json = PLAN(NEW_WEB(ARM, LEFT_TO_EKS),
+                     RESOURCES(WEB_BLOCK("," REFERS("ami_type", "'local.ami'"),
+                                         ""))) } },
     { MISSES(RULE, "the plan has no configuration"),
       { .changes = NEW_WEB(ARM, LEFT_TO_EKS) } },
     { FIRES(RULE, "a module's call leaves the AMI type null"),
+      { .json = CALLED_WITH("'name':{}") } },
+    { MISSES(RULE, "the call's arguments may have been cut out"),
       { .json = CALLED_WITH("") } },
     { MISSES(RULE, "a module's call passes an AMI type that comes later"),
       { .json = CALLED_WITH(
@@ -89,8 +88,8 @@ static struct rule_case cases[] = {
     { MISSES(RULE, "AL2 may be created before its cluster is upgraded"),
       { .json = PLAN(
             UPGRADED_PROD("1.32", "1.33") "," NEW_WEB(AL2, "'version':true"),
-            RESOURCES(BLOCK(CLUSTER, "prod", "", "") "," BLOCK(EKS, "web", "",
-                                                               ""))) } },
+            RESOURCES(
+                BLOCK(CLUSTER, "prod", "", "") "," WEB_BLOCK("", ""))) } },
     { MISSES(RULE, "AL2 is sent 1.32 under a newer cluster"),
       { .changes = PROD("1.34") "," NEW_WEB(AL2 AT("1.32"), "") } },
     { MISSES(RULE, "1.9 is below 1.32"),

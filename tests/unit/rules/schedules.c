@@ -10,9 +10,11 @@
     KEPT(EKS, "web", WEB,                                                      \
          ",'resources':[{'autoscaling_groups':[{'name':'eks-web'}]}]")
 #define NEW(after, unknown) CREATED(SCHEDULE, "it", OF_WEB, after, unknown)
+#define CODED(expressions)                                                     \
+    BLOCK(SCHEDULE, "it", "'autoscaling_group_name':{}" expressions, "")
 #define WITHOUT_DESIRED(group, sizes, expressions)                             \
     PLAN(group "," NEW(sizes, "'desired_capacity':true"),                      \
-         RESOURCES(BLOCK(SCHEDULE, "it", expressions, "")))
+         RESOURCES(CODED(expressions)))
 #define BOUNDS ",'min_size':-1,'max_size':9"
 /* Two new groups, and a schedule for each that leaves its desired size out. */
 #define WEB_AT(key) CREATED(EKS, "web[" key "]", SIZED(2), "", "")
@@ -48,8 +50,8 @@ static struct rule_case cases[] = {
       .findings = RULE " " SCHEDULE ".it",
       .says = { "will succeed", "every node from aws_eks_node_group.web" } },
     { MISSES(RULE, "the unknown size has an expression"),
-      { .json = WITHOUT_DESIRED(KEPT_WEB, BOUNDS,
-                                REFERS("desired_capacity", "'var.size'")) } },
+      { .json = WITHOUT_DESIRED(
+            KEPT_WEB, BOUNDS, "," REFERS("desired_capacity", "'var.size'")) } },
     { MISSES(RULE, "a maximum of 0 is meant"),
       { .json = WITHOUT_DESIRED(KEPT_WEB, ",'min_size':0,'max_size':0", "") } },
     { MISSES(RULE, "the emptied group serves no cluster"),
@@ -59,7 +61,7 @@ static struct rule_case cases[] = {
     { MISSES(RULE, "only the minimum is left out"),
       { .json = PLAN(KEPT_WEB "," NEW(",'desired_capacity':2,'max_size':9",
                                       "'min_size':true"),
-                     RESOURCES(BLOCK(SCHEDULE, "it", "", ""))) } },
+                     RESOURCES(CODED(""))) } },
     { FIRES(RULE, "the group is new, and is found by reference"),
       { .json =
             PLAN(NEW_WEB("", "") "," CREATED(

@@ -1,0 +1,73 @@
+/* Settings that went unjudged, since what they refer to could not be told. */
+#include "core/rules/inquiry.h"
+#include "core/rules/wording.h"
+
+static bool creates_template_that_may_conflict(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->attachments.count; i++) {
+        const struct attachment *each = plan->attachments.items[i];
+
+        if (each->type == ATTACHMENT_LAUNCH_TEMPLATE &&
+            change_creates(&each->change) &&
+            template_may_conflict(&each->after.template))
+            return true;
+    }
+    return false;
+}
+
+static void check(struct inquiry *inquiry)
+{
+    const struct plan *plan = inquiry->plan;
+
+    if (plan->untied_because != NULL) {
+        find_in_plan(inquiry);
+        return;
+    }
+    if (!creates_template_that_may_conflict(plan))
+        return;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        const struct node_group *group = plan_group(plan, i);
+        const struct template_link *link = group->after.link;
+
+        if (group->setup != NULL && link_comes_later(link) &&
+            link->template == NULL)
+            find_in_group(inquiry, group);
+    }
+}
+
+static void describe(struct advice *advice)
+{
+    if (advice->group != NULL) {
+        say(&advice->message,
+            "Not checked against its launch template: the %s does not show "
+            "which new template that is.",
+            plan_word(advice));
+        say(&advice->fix,
+            "Give the template a fixed %s, and use that in the group's %s in "
+            "place of the id. Or apply the templates first.",
+            ATTRIBUTE(advice, "name"), ATTRIBUTE(advice, "launch_template"));
+        return;
+    }
+    say(&advice->message,
+        "Settings that the code leaves out, and references to new launch "
+        "templates, clusters and groups, were not all checked in this %s: %s.",
+        plan_word(advice), advice->plan->untied_because);
+    say(&advice->fix,
+        "Send the JSON with nothing filtered out. If it is past a limit, "
+        "split the root module.");
+}
+
+const struct rule rule_references_unread = {
+    .id = "references-unread",
+    .severity = SEVERITY_NOTE,
+    .summary = "A reference that a check needs could not be followed",
+    .manual = "The rules about images, versions, launch templates and "
+              "schedules use the plan's configuration to find a resource "
+              "whose id is not known yet, and to tell which settings are left "
+              "out. This rule fires if they need it and it is missing, cut "
+              "down or past a limit. It also fires for a new EKS group that "
+              "may take any of several new launch templates, or takes one "
+              "from another module. Raise it to an error to let neither pass.",
+    .check_plan = check,
+    .describe = describe,
+};
