@@ -9,9 +9,15 @@ struct stakes {
 
 bool attachment_has_ties(const struct attachment *attachment)
 {
-    return change_creates(&attachment->change) &&
-           (attachment->type == ATTACHMENT_SCHEDULE ||
-            attachment->type == ATTACHMENT_NETWORK_PLUGIN);
+    const struct schedule *schedule = &attachment->after.schedule;
+
+    if (!change_creates(&attachment->change))
+        return false;
+    if (attachment->type != ATTACHMENT_SCHEDULE)
+        return attachment->type == ATTACHMENT_NETWORK_PLUGIN;
+    return sizes_hold_unknown(&schedule->sizes) ||
+           faults_of_sizes(&schedule->sizes) != 0 ||
+           schedule->left_out[SLOT_DESIRED] || schedule->left_out[SLOT_MAX];
 }
 
 static bool note_attachment(const struct attachment *each,

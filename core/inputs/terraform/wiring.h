@@ -118,7 +118,7 @@ void wiring_add_shapes(struct arena *arena, struct shape *root);
 
 /* stakes.c */
 
-/* Whether it is new, and is judged with the group or cluster that it names. */
+/* Whether it is new, and its code may bear on a finding about it. */
 bool attachment_has_ties(const struct attachment *attachment);
 
 /* Whether any change leaves a question that the wiring may answer. */
