@@ -1,52 +1,12 @@
 #include "core/json/value.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/json/bytes.h"
 
-struct value *value_member(const struct value *object, const char *key,
-                           size_t len)
+struct value *value_get_nested(const struct value *value, const char *path)
 {
-    if (!value_is(object, VALUE_OBJECT))
-        return NULL;
-    for (struct value *each = object->first; each; each = each->next) {
-        if (each->key_len == len && memcmp(each->key, key, len) == 0)
-            return each;
-    }
-    return NULL;
-}
-
-struct value *value_step(const struct value *object, const char **path)
-{
-    if (!value_is(object, VALUE_OBJECT))
-        return NULL;
-    for (struct value *each = object->first; each; each = each->next) {
-        const char *key = each->key;
-        const char *rest = *path;
-
-        while (*key == *rest && *key != '\0') {
-            key++;
-            rest++;
-        }
-        if (*key == '\0' && (*rest == '.' || *rest == '\0')) {
-            *path = rest + (*rest == '.');
-            return each;
-        }
-    }
-    return NULL;
-}
-
-struct value *value_get(const struct value *value, const char *path)
-{
-    for (;;) {
-        struct value *member = value_step(
-            value_is(value, VALUE_ARRAY) ? value->first : value, &path);
-
-        if (member == NULL || *path == '\0')
-            return member;
-        value = member;
-    }
+    return value != NULL ? value_get(value, path) : NULL;
 }
 
 /* Exact, where strtod() would round 7.0000000000000000001 to a whole number. */

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum value_type {
     VALUE_OBJECT,
@@ -54,17 +55,46 @@ static inline struct value *value_first(const struct value *value)
     return value != NULL && value->type <= VALUE_ARRAY ? value->first : NULL;
 }
 
-struct value *value_member(const struct value *object, const char *key,
-                           size_t len);
+/*
+ * These are inline because most paths are literals, whose lengths and letters
+ * the compiler can then build into the search.
+ */
+
+static inline struct value *value_member(const struct value *object,
+                                         const char *key, size_t len)
+{
+    struct value *each = value_is(object, VALUE_OBJECT) ? object->first : NULL;
+
+    while (each != NULL &&
+           (each->key_len != len || memcmp(each->key, key, len) != 0))
+        each = each->next;
+    return each;
+}
+
+/* The length of the first key of a path. */
+static inline size_t path_key_len(const char *path)
+{
+    const char *dot = strchr(path, '.');
+
+    return dot != NULL ? (size_t)(dot - path) : strlen(path);
+}
+
+struct value *value_get_nested(const struct value *value, const char *path);
 
 /*
  * Follows keys joined by dots. An array on the way stands for its first
  * element, as Terraform writes a single block as a list of one.
  */
-struct value *value_get(const struct value *value, const char *path);
+static inline struct value *value_get(const struct value *value,
+                                      const char *path)
+{
+    size_t len = path_key_len(path);
+    struct value *member = value_member(
+        value_is(value, VALUE_ARRAY) ? value->first : value, path, len);
 
-/* The member that has the first key of *path, which it moves to the next. */
-struct value *value_step(const struct value *object, const char **path);
+    return path[len] == '\0' ? member
+                             : value_get_nested(member, path + len + 1);
+}
 
 /* Whether `text` is a whole number from 0 to INT32_MAX, as 7, 7.0 or 0.7e1. */
 bool whole_number_parse(const char *text, int32_t *number);

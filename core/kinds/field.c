@@ -11,25 +11,28 @@ static bool covers_contents(const struct value *value)
     return value->type == VALUE_TRUE || value->type >= VALUE_UNKNOWN;
 }
 
-static const struct value *descend(const struct value *value, const char *path)
+static const struct value *descend(const struct value *value, const char *key,
+                                   size_t len)
 {
-    while (value != NULL) {
-        if (value->type == VALUE_ARRAY)
-            value = value->first;
-        if (value == NULL || covers_contents(value))
-            return value;
-        value = value_step(value, &path);
-        if (*path == '\0')
-            break;
-    }
-    return value;
+    if (value_is(value, VALUE_ARRAY))
+        value = value->first;
+    return value == NULL || covers_contents(value)
+               ? value
+               : value_member(value, key, len);
 }
 
 struct field field_get(struct field field, const char *path)
 {
-    return (struct field){ descend(field.value, path),
-                           descend(field.unknown, path),
-                           descend(field.sensitive, path) };
+    for (;;) {
+        size_t len = path_key_len(path);
+
+        field = (struct field){ descend(field.value, path, len),
+                                descend(field.unknown, path, len),
+                                descend(field.sensitive, path, len) };
+        if (path[len] == '\0')
+            return field;
+        path += len + 1;
+    }
 }
 
 static const struct value *first_mark(const struct value *mark)
