@@ -105,11 +105,21 @@ static void find_handover(struct plan *plan, struct cluster *cluster)
                                    &handover, sizeof handover);
 }
 
+static bool deletes_a_group(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        if (plan_group(plan, i)->change.action == ACTION_DELETE)
+            return true;
+    }
+    return false;
+}
+
 void successors_find(struct plan *plan)
 {
     struct table lineages = { 0 };
 
-    list_coming(plan, &lineages);
+    if (deletes_a_group(plan))
+        list_coming(plan, &lineages);
     for (size_t i = plan->groups.count; lineages.count > 0 && i > 0; i--)
         join_going(plan_group(plan, i - 1), &lineages);
     table_free(&lineages);
