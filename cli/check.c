@@ -133,6 +133,8 @@ static int start(struct run *run, const char *format)
     run->style.colour = isatty(STDOUT_FILENO) &&
                         (no_colour == NULL || *no_colour == '\0') &&
                         !text_equal(getenv("TERM"), "dumb");
+    run->inputs.with_source =
+        run->source_options.path != NULL || run->source_options.beside != NULL;
     run->gate = gate_new(&run->gate_options, &err);
     if (run->gate == NULL && err.code != ERROR_BAD_POLICY)
         return command_fail(&err);

@@ -114,6 +114,8 @@ static void read_file(struct inputs *inputs, struct gate *gate,
     struct check *check = check_new(gate, file.workspace);
     struct error err;
 
+    if (!inputs->with_source)
+        check_forgo_source(check);
     check_allow_several(check, take_earlier_plan, &file);
     if (feed_file(check, path, &err))
         hand_over(&file, check, NULL);

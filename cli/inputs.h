@@ -27,6 +27,7 @@ struct inputs {
     struct word_list paths; /* None stands for standard input. */
     const char *workspace;
     bool workspace_from_path;
+    bool with_source;
 
     /* Called for each plan in turn. Nothing in `plan` outlives the call. */
     void (*take)(void *context, const struct named_plan *plan);

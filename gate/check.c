@@ -40,9 +40,14 @@ struct check *check_new(struct gate *gate, const char *workspace)
 
     check->gate = gate;
     check->workspace = workspace != NULL ? xstrdup(workspace) : NULL;
-    check->plan.keeps_arns = gate->keeps_arns;
+    check->plan.options.keeps_arns = gate->keeps_arns;
     check->reader = plan_reader_new(&check->plan);
     return check;
+}
+
+void check_forgo_source(struct check *check)
+{
+    check->plan.options.without_source = true;
 }
 
 /* Returns what all checks keep together. */
@@ -121,6 +126,7 @@ void check_free(struct check *check)
 static struct plan *take_earlier_plan(void *context)
 {
     struct check *check = context;
+    struct reading_options options = check->plan.options;
 
     check->take_earlier(check->context, check);
     release_judgement(check);
@@ -129,7 +135,7 @@ static struct plan *take_earlier_plan(void *context)
     check->policy = NULL;
     check->settings = (struct settings){ 0 };
     check->judgement = (struct judgement){ 0 };
-    check->plan = (struct plan){ .keeps_arns = check->gate->keeps_arns };
+    check->plan = (struct plan){ .options = options };
     return &check->plan;
 }
 

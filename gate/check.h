@@ -22,6 +22,9 @@ struct resize;
 struct check *check_new(struct gate *gate, const char *workspace);
 void check_free(struct check *check);
 
+/* Before any is fed: no source will be set, so less of the plan is kept. */
+void check_forgo_source(struct check *check);
+
 /*
  * `bytes` is the plan as it was saved, compressed or not, and may end anywhere.
  * A failure, ERROR_BUSY included, releases what was kept and is final: every

@@ -139,8 +139,9 @@ static void begin(struct request *request)
         workspace = NULL;
     log_text(request_log(request), "workspace", workspace);
     state->check = check_new(service->options.gate, workspace);
-    if (request_has_form(request) &&
-        !(state->form = check_form_new(request, state->check, &err)))
+    if (!request_has_form(request))
+        check_forgo_source(state->check);
+    else if (!(state->form = check_form_new(request, state->check, &err)))
         request_refuse(request, &err);
 }
 

@@ -27,6 +27,11 @@ struct task {
     struct tfc_parcel parcel;
 };
 
+static bool may_fetch_source(const struct task *task)
+{
+    return task->service->options.reads_source && task->notice.offers_source;
+}
+
 static void start_plan(void *context)
 {
     struct task *task = context;
@@ -34,6 +39,8 @@ static void start_plan(void *context)
     check_free(task->check);
     task->check =
         check_new(task->service->options.gate, task->notice.workspace);
+    if (!may_fetch_source(task))
+        check_forgo_source(task->check);
 }
 
 static bool feed_plan(void *context, const char *bytes, size_t len,
@@ -114,8 +121,7 @@ static struct tfc_result *download_and_judge(struct task *task)
     if (download == TFC_PLAN_UNAVAILABLE)
         return fail_because(task, err.code, err.message, RUN_AGAIN);
 
-    if (task->service->options.reads_source && task->notice.offers_source &&
-        check_has_groups(task->check))
+    if (may_fetch_source(task) && check_has_groups(task->check))
         task_source_fetch(&task->session, task->check, &task->source);
     check_look_up(task->check, cancelled);
     const struct judgement *judgement = judge_when_there_is_room(task, &err);

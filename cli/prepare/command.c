@@ -141,6 +141,7 @@ static int start(struct preparation *job)
         !(job->gate = gate_new(&job->gate_options, &err)))
         return command_fail(&err);
     inputs_vet_workspace(&job->inputs, job->gate);
+    job->inputs.with_source = job->source != NULL;
     job->inputs.take = take_plan;
     job->inputs.context = job;
     inputs_read(&job->inputs, job->gate);

@@ -202,7 +202,7 @@ static void add_group(struct intake *intake, const struct entry *entry,
         read_revision(plan, &revision, group);
     }
     narrow_action(group, intake->after.pools_unknown);
-    if (plan->keeps_arns)
+    if (plan->options.keeps_arns)
         group->arn = plan_copy(plan, field_text(entry->before, "arn"));
     if (address->value == NULL || !group->change.deposed)
         address->value = group;

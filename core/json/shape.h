@@ -22,6 +22,9 @@ struct pick {
 typedef bool shape_take(void *context, const struct pick *pick,
                         struct error *err);
 
+typedef const struct shape *shape_choose(void *context,
+                                         const struct pick *so_far);
+
 struct shape_member {
     const char *key;  /* In the document. */
     const char *name; /* In the value. */
@@ -55,7 +58,7 @@ struct shape {
      * Stands for the shape that this returns, given what has been read of the
      * value to take. NULL has the value only validated.
      */
-    const struct shape *(*choose)(void *context, const struct pick *so_far);
+    shape_choose *choose;
 
     /* If this string is that text, the rest of its object has that shape. */
     const char *diverting_text;

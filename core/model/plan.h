@@ -21,6 +21,11 @@ struct acknowledgement {
 
 #define PLAN_MAX_PROBLEMS 5
 
+struct reading_options {
+    bool keeps_arns;     /* For live look-ups. */
+    bool without_source; /* So what only a source needs is not kept. */
+};
+
 struct plan {
     const struct tool *tool;
     struct list groups;   /* In the plan's order, then the omitted ones. */
@@ -31,9 +36,9 @@ struct plan {
     struct list clusters;     /* From predict/. */
     size_t last_block_number; /* Of its acknowledgement blocks. */
 
-    bool keeps_arns;  /* Set it before reading, for live look-ups. */
-    bool unrefreshed; /* Only a preview tells. */
-    bool destroys;    /* It was made with -destroy. */
+    struct reading_options options; /* Set them before reading. */
+    bool unrefreshed;               /* Only a preview tells. */
+    bool destroys;                  /* It was made with -destroy. */
     bool errored;
     const char
         *gap; /* What is missing from it, if it was cut down or edited. */

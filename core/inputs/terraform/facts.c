@@ -4,8 +4,9 @@
 #include "core/model/limits.h"
 
 #define MAX_DATA_SOURCE_BYTES (256 * KIB)
-#define FIRST_WITH_TOFU_FILES                                                  \
-    8 /* OpenTofu 1.8, by when Terraform had `applyable`. */
+
+/* OpenTofu 1.8, by when Terraform had `applyable`. */
+#define FIRST_WITH_TOFU_FILES 8
 
 /* The part of a tree of marks that goes with a member of the value. */
 static const struct value *marks_of(const struct value *marks,
@@ -69,6 +70,8 @@ static void keep_as(struct plan *plan, const char *name, struct value *value)
 
 void facts_keep_variable(struct intake *intake, const struct pick *pick)
 {
+    if (intake->plan->options.without_source)
+        return;
     buffer_truncate(&intake->text, 0);
     buffer_printf(&intake->text, "var.%s", pick->value->key);
     keep_as(intake->plan, intake->text.bytes,
@@ -149,15 +152,24 @@ static const struct shape *choose_if_room(void *context,
                : NULL;
 }
 
+static const struct shape *choose_if_source(void *context,
+                                            const struct pick *pick)
+{
+    const struct intake *intake = context;
+
+    return intake->plan->options.without_source ? NULL
+                                                : choose_if_room(context, pick);
+}
+
 static void take_whole(struct arena *arena, struct shape *shape,
-                       shape_take *take, const char *values,
-                       const char *sensitive)
+                       shape_take *take, shape_choose *choose,
+                       const char *values, const char *sensitive)
 {
     shape->take = take;
     shape->max_bytes = MAX_DATA_SOURCE_BYTES;
     shape_add(arena, shape, "address")->hollow = true;
-    shape_add(arena, shape, values)->choose = choose_if_room;
-    shape_add(arena, shape, sensitive)->choose = choose_if_room;
+    shape_add(arena, shape, values)->choose = choose;
+    shape_add(arena, shape, sensitive)->choose = choose;
 }
 
 void facts_add_shapes(struct arena *arena, struct shape *root)
@@ -174,10 +186,11 @@ void facts_add_shapes(struct arena *arena, struct shape *root)
     provider->max_bytes = MAX_DATA_SOURCE_BYTES;
     shape_add(arena, provider, "full_name")->hollow = true;
 
-    take_whole(arena, data_source, take_data_source, "values",
+    take_whole(arena, data_source, take_data_source, choose_if_source, "values",
                "sensitive_values");
     mode->diverting_text = "data";
     mode->diversion = data_source;
     take_whole(arena, shape_add(arena, root, "action_invocations.[]"),
-               take_action, "config_values", "config_sensitive");
+               take_action, choose_if_room, "config_values",
+               "config_sensitive");
 }
