@@ -88,16 +88,11 @@ static bool is_drained(struct server *server, struct service *service)
            server_unfinished_requests(server) == 0 && service_is_idle(service);
 }
 
-/* Returns whether all work ended before `end_ms`, or another signal, came. */
-static bool wait_until(struct server *server, struct service *service,
-                       int64_t end_ms)
+/* Waits a moment. False once `end_ms`, or another signal, has come. */
+static bool may_wait(int64_t end_ms)
 {
-    while (!is_drained(server, service)) {
-        if (clock_monotonic_ms() >= end_ms ||
-            asks_to_stop(next_signal(DRAIN_PERIOD_MS)))
-            return false;
-    }
-    return true;
+    return clock_monotonic_ms() < end_ms &&
+           !asks_to_stop(next_signal(DRAIN_PERIOD_MS));
 }
 
 /* The time to keep for the farewell. Up to half the drain, for a long queue. */
@@ -112,18 +107,35 @@ static int64_t farewell_now_ms(struct service *service, int64_t least_ms,
 
 /* Returns 0 if all work has ended, or else the time for the farewell. */
 static int64_t let_work_finish(struct server *server, struct service *service,
-                               int64_t drain_ms, int64_t farewell_ms)
+                               int64_t end_ms, int64_t drain_ms,
+                               int64_t farewell_ms)
 {
-    const int64_t end_ms = clock_monotonic_ms() + drain_ms;
-
     while (!is_drained(server, service)) {
         int64_t kept_ms = farewell_now_ms(service, farewell_ms, drain_ms);
 
-        if (clock_monotonic_ms() + kept_ms >= end_ms ||
-            asks_to_stop(next_signal(DRAIN_PERIOD_MS)))
+        if (!may_wait(end_ms - kept_ms))
             return kept_ms;
     }
     return 0;
+}
+
+/* One that a signal began early goes on for as long as tasks keep ending. */
+static void say_farewell(struct server *server, struct service *service,
+                         int64_t end_ms, int64_t patience_ms)
+{
+    size_t open = SIZE_MAX;
+    int64_t give_up_ms = end_ms;
+
+    service_cancel(service);
+    log_message(LOG_LEVEL_WARNING, "cancelling",
+                "the time to drain is nearly up: unfinished checks will fail");
+    do {
+        if (atomic_load(&service->open_tasks) < open) {
+            open = atomic_load(&service->open_tasks);
+            give_up_ms = clock_monotonic_ms() + patience_ms;
+        }
+    } while (!is_drained(server, service) &&
+             may_wait(give_up_ms < end_ms ? give_up_ms : end_ms));
 }
 
 size_t serve_signals_drain(struct server *server, struct service *service,
@@ -131,22 +143,20 @@ size_t serve_signals_drain(struct server *server, struct service *service,
 {
     const int64_t drain_ms = flags->drain_timeout * 1000;
     const size_t lost_before = atomic_load(&service->lost_tasks);
+    int64_t end_ms = clock_monotonic_ms() + flags->shutdown_delay * 1000;
 
     server_set_phase(server, flags->shutdown_delay > 0 ? SERVER_LEAVING
                                                        : SERVER_DRAINING);
     log_end(log_begin("stopping"), LOG_LEVEL_INFO);
-    wait_until(server, service,
-               clock_monotonic_ms() + flags->shutdown_delay * 1000);
+    while (may_wait(end_ms))
+        continue;
 
     server_set_phase(server, SERVER_DRAINING);
-    int64_t left_ms = let_work_finish(server, service, drain_ms, farewell_ms);
-    if (left_ms > 0) {
-        service_cancel(service);
-        log_message(
-            LOG_LEVEL_WARNING, "cancelling",
-            "the time to drain is nearly up: unfinished checks will fail");
-        wait_until(server, service, clock_monotonic_ms() + left_ms);
-    }
+    end_ms = clock_monotonic_ms() + drain_ms;
+    int64_t left_ms =
+        let_work_finish(server, service, end_ms, drain_ms, farewell_ms);
+    if (left_ms > 0)
+        say_farewell(server, service, end_ms, left_ms);
     service_close(service);
     return atomic_load(&service->lost_tasks) - lost_before;
 }

@@ -66,6 +66,17 @@ def test_a_full_queue_is_answered_through_slow_callbacks(start, tfc, workers):
     assert all("shut down" in each.verdicts[0].message for each in runs)
 
 
+def test_an_early_farewell_lasts_while_the_platform_takes_results(start, tfc):
+    server = start("--drain-timeout", 3600)
+    runs = [tfc.new_run(PASSING, {"storage": ["hold"]}) for _ in range(7)]
+    for seconds, each in enumerate(runs):  # The last is past the 5 s that a farewell is given.
+        each.callback_seconds = seconds
+        assert server.notify(each.notice).status == 200
+    server.terminate()
+    server.stop()
+    assert all("shut down" in each.verdicts[0].message for each in runs)
+
+
 def test_a_full_queue_is_answered_without_a_handshake_for_each_task(start, tfc):
     server = start("--workers", 1, "--drain-timeout", 3600)
     runs = [tfc.new_run(PASSING, {"storage": ["hold"]}) for _ in range(256)]
