@@ -30,20 +30,20 @@ enum presence {
 struct setup {
     const char *image_name;            /* The AMI type, if it is sent. */
     const struct ami_type *image_type; /* Also the one that an update keeps. */
-    const char *x86_machine,
-        *arm_machine;    /* The first of each that it lists. */
+    /* The first type of each architecture that it lists. */
+    const char *x86_machine, *arm_machine;
     const char *release; /* If it is sent. */
     /* Label keys, joined for a message: those that each of these refuses. */
     const char *cloud_refuses, *kubelet_refuses;
     struct cause rebuild; /* A change that needs a spare pool, and has none. */
     uint16_t version, version_before, release_version;
     uint8_t presence[OPTIONAL_COUNT];
-    bool is_routine : 1; /* Its cluster and its defaults cannot be at odds with
-                            it. */
+    bool is_routine : 1; /* No cluster or default can be at odds with it. */
     bool disk_size : 1;
     bool remote_access : 1;
-    bool no_template : 1; /* For certain: the whole block may be unknown. */
-    bool secret : 1;      /* One of these is sensitive, so none is shown. */
+    bool no_template : 1;     /* For certain: the whole block may be unknown. */
+    bool has_name_prefix : 1; /* Of an update: a replacement gets a new name. */
+    bool secret : 1;          /* One of these is sensitive, so none is shown. */
 
     /* From the code's references, and then from predict/. NULL if not shown. */
     bool follows_cluster : 1; /* It waits for its cluster's own change. */

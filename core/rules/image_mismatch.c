@@ -40,6 +40,24 @@ static void describe_architecture(struct advice *advice,
     advise_text(advice, "ami_type", objection->remedy, false);
 }
 
+/* The plan of an update shows neither the lifecycle nor the size in code. */
+static void advise_replacing(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    say(&advice->fix,
+        "\nThat replaces the group, and a replacement starts at the configured "
+        "size. Start it with the nodes that it has now.");
+    advise_size(advice, SLOT_DESIRED, group_nodes_after(group));
+    if (!group->setup->has_name_prefix)
+        advise_creating_first(advice, group);
+    else if (group->change.module == NULL)
+        buffer_printf(&advice->fix, "\n%s", advice->plan->tool->creating_first);
+    else
+        say(&advice->fix, "\nThe new group must be created first, as "
+                          "terraform-aws-modules/eks always does.");
+}
+
 static void describe_ended(struct advice *advice,
                            const struct objection *objection)
 {
@@ -56,10 +74,10 @@ static void describe_ended(struct advice *advice,
                       "in place of bootstrap.sh, or to Bottlerocket.");
     if (objection->remedy != NULL)
         advise_text(advice, "ami_type", objection->remedy, objection->secret);
-    if (group->before.exists && !group->change.creates_first) {
-        say(&advice->fix, "\nThat replaces the group. ");
+    if (group->change.action == ACTION_UPDATE)
+        advise_replacing(advice);
+    else if (group->before.exists && !group->change.creates_first)
         advise_creating_first(advice, group);
-    }
 }
 
 static void describe(struct advice *advice)

@@ -51,11 +51,14 @@ void advise_taking_new_version(struct advice *advice)
 {
     const struct template_link *link = advice->group->after.link;
     const struct attachment *template = link->template;
+    bool is_new = template != NULL ? change_creates(&template->change)
+                                   : link_comes_later(link);
+    bool updates_default =
+        template != NULL && template->after.template.updates_default;
 
-    if (link->version != NULL && !change_creates(&template->change) &&
+    if (link->version != NULL && !is_new &&
         !text_equal(link->version, "$Latest") &&
-        !(text_equal(link->version, "$Default") &&
-          template->after.template.updates_default))
+        !(text_equal(link->version, "$Default") && updates_default))
         say(&advice->fix,
             " A change to the template makes a new version of it, which the "
             "group's %s must then name.",

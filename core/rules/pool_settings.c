@@ -25,8 +25,7 @@ static bool is_taken(const struct cluster *cluster, const char *name)
     return false;
 }
 
-/* Pools may be rebuilt at once, so each gets its own. Windows allows six bytes.
- */
+/* Pools may be rebuilt at once, so each gets its own. Windows takes 6 bytes. */
 static struct phrase spare_name(const struct node_group *group)
 {
     struct phrase phrase;
@@ -52,7 +51,8 @@ static void describe_rotation(struct advice *advice)
     say_answer(advice,
                "temporary_name_for_rotation must be specified when updating");
     say(&advice->fix,
-        "Add a second pool with the new setting, and move the workloads. Or "
+        "Undo that change, add a second pool with the new setting, and move "
+        "the workloads. Or "
         "name a spare pool that the cluster does not have. The provider then "
         "moves every pod there and back while it rebuilds this one");
     if (block != NULL)

@@ -13,9 +13,13 @@ static void describe_disk_size(struct advice *advice)
     say(&advice->message, "it has a launch template");
     say_answer(advice,
                "Disk size must be specified within the launch template");
-    say(&advice->fix, "Remove %s, and set %s in the launch template.",
+    say(&advice->fix,
+        "Remove %s, and set %s in the launch template, for the root device. "
+        "On Amazon Linux its %s is /dev/xvda.",
         ATTRIBUTE(advice, "disk_size"),
-        ATTRIBUTE(advice, "block_device_mappings.ebs.volume_size"));
+        ATTRIBUTE(advice, "block_device_mappings.ebs.volume_size"),
+        ATTRIBUTE(advice, "device_name"));
+    advise_taking_new_version(advice);
 }
 
 static void describe_remote_access(struct advice *advice)
@@ -26,6 +30,7 @@ static void describe_remote_access(struct advice *advice)
     say(&advice->fix,
         "Remove %s, and set %s and the security groups in the launch template.",
         ATTRIBUTE(advice, "remote_access"), ATTRIBUTE(advice, "key_name"));
+    advise_taking_new_version(advice);
     advise_in_module(
         advice, &advice->group->change,
         "key_name and vpc_security_group_ids are arguments of the group");

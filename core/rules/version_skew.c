@@ -3,6 +3,11 @@
 #include "core/rules/rule.h"
 #include "core/rules/wording.h"
 
+#define VERSION_IN_MODULE                                                      \
+    "version is kubernetes_version, or cluster_version before v21"
+#define BOTH_IN_MODULE                                                         \
+    "release_version is ami_release_version, and " VERSION_IN_MODULE
+
 static void check_cluster(struct inquiry *inquiry,
                           const struct cluster *cluster)
 {
@@ -24,6 +29,25 @@ static void check_group(struct inquiry *inquiry, const struct node_group *group)
     find_objections(inquiry, group, FAULT_VERSION_SKEW);
 }
 
+/* The groups are not judged, but would be refused at the advised version. */
+static void advise_on_ended_images(struct advice *advice, int version)
+{
+    for (const struct member *each = advice->finding->cluster->members;
+         each != NULL; each = each->next) {
+        const struct setup *setup = each->group->setup;
+
+        if (setup != NULL && !setup->secret && setup->image_type != NULL &&
+            ami_type_has_ended(setup->image_type, version)) {
+            say(&advice->fix,
+                " Before that, move %s and any like it from %s to AL2023 or "
+                "Bottlerocket, since that type does not reach %s.",
+                each->group->address, setup->image_type->name,
+                version_phrase(version, false).text);
+            return;
+        }
+    }
+}
+
 static void describe_cluster(struct advice *advice)
 {
     const struct cluster_resource *cluster = advice->finding->cluster->skipping;
@@ -43,9 +67,9 @@ static void describe_cluster(struct advice *advice)
                     "in each apply, starting with the next."
                   : "The cluster may have been upgraded outside the code. "
                     "Write the version that it runs.");
-    advise_in_module(advice, &cluster->change,
-                     "the argument is kubernetes_version, or cluster_version "
-                     "before v21");
+    if (to > from && !secret)
+        advise_on_ended_images(advice, from + 1);
+    advise_in_module(advice, &cluster->change, VERSION_IN_MODULE);
     advise_text(advice, "version",
                 version_phrase(to > from ? from + 1 : from, false).text,
                 secret);
@@ -64,6 +88,7 @@ static void describe_release(struct advice *advice,
         "the group gets its version's latest release.",
         ATTRIBUTE(advice, "version"), ATTRIBUTE(advice, "release_version"),
         ATTRIBUTE(advice, "release_version"));
+    advise_in_module(advice, &advice->group->change, BOTH_IN_MODULE);
 }
 
 static void describe_group(struct advice *advice,
@@ -93,6 +118,9 @@ static void describe_group(struct advice *advice,
         say(&advice->fix,
             " Its AMI type does not reach that version, so change %s too.",
             ATTRIBUTE(advice, "ami_type"));
+    advise_in_module(advice, &advice->group->change,
+                     setup->release != NULL ? BOTH_IN_MODULE
+                                            : VERSION_IN_MODULE);
     advise_text(advice, "version", VERSION(objection, objection->version),
                 objection->secret);
     if (successor != NULL)

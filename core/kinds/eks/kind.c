@@ -20,6 +20,7 @@ static const char *const group_fields[] = {
     "region",
     "cluster_name",
     "node_group_name",
+    "node_group_name_prefix",
     "node_role_arn",
     "instance_types",
     "ami_type",

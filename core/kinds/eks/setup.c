@@ -110,6 +110,9 @@ bool eks_read_setup(struct plan *plan, const struct revision *revision,
             field_is_sensitive(image) ||
             field_is_sensitive(field_get(revision->before, "version"));
         setup->image_type = ami_type_find(value_text(image.value));
+        setup->has_name_prefix =
+            field_presence(
+                field_get(revision->after, "node_group_name_prefix")) == SENT;
         setup->version_before =
             eks_minor_of(field_text(revision->before, "version"));
     } else {

@@ -6,6 +6,7 @@
 #define ON(types) ",'instance_types':[" types "]"
 #define ARM ON("'m7g.large'")
 #define AL2 AMI("AL2_x86_64")
+#define PREFIX ",'node_group_name_prefix':'w'"
 #define LEFT_TO_EKS "'ami_type':true,'version':true"
 
 /* A group in a module, whose call passes this for its AMI type. */
@@ -96,7 +97,12 @@ static struct rule_case cases[] = {
       { .changes = NEW_WEB(AL2 AT("1.9"), "") } },
     { FIRES(RULE, "an update takes AL2 to 1.33"),
       { .changes = UPDATED_WEB(AL2 AT("1.32"), AL2 AT("1.33")) },
-      .says = { "create_before_destroy = true", "node_group_name_prefix" } },
+      .says = { "desired_size = 2", "create_before_destroy = true",
+                "node_group_name_prefix" } },
+    { FIRES(RULE, "that group's name is generated already"),
+      { .changes = UPDATED_WEB(AL2 AT("1.32") PREFIX, AL2 AT("1.33") PREFIX) },
+      .says = { "create_before_destroy = true" },
+      .omits = { "node_group_name" } },
     { MISSES(RULE, "an AL2 group stays behind its cluster"),
       { .changes = UPGRADED_PROD("1.32", "1.33") "," UPDATED_WEB(
             AL2 AT("1.32"), AL2 AT("1.32") ",'labels':{'a':'b'}") } },

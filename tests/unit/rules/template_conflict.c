@@ -60,7 +60,8 @@
 static struct rule_case cases[] = {
     { FIRES(RULE, "a disk size beside a template that is not in the plan"),
       { .changes = NEW_WEB(USES("1") ",'disk_size':50", "") },
-      .says = { "Remove disk_size", "block_device_mappings.ebs.volume_size" } },
+      .says = { "Remove disk_size", "block_device_mappings.ebs.volume_size",
+                "launch_template.version must" } },
     { MISSES(RULE, "a disk size and remote access without a template"),
       { .changes =
             NEW_WEB(",'disk_size':50,'remote_access':[{}],'launch_template':[]",

@@ -3,6 +3,7 @@
 
 #define RULE "version-skew"
 #define AL2023 ",'ami_type':'AL2023_x86_64_STANDARD'"
+#define AL2 ",'ami_type':'AL2_x86_64'"
 #define RELEASE(release) ",'release_version':'" release "'"
 #define OF_32 RELEASE("1.32.3-20250620")
 #define OF_33 RELEASE("1.33.0-20250620")
@@ -54,6 +55,11 @@ static struct rule_case cases[] = {
       { .changes = UPGRADED_PROD("1.31", "1.33") "," CHANGE(
             EKS, "web", "'delete'", "'before':{" WEB "}") },
       .findings = RULE " " CLUSTER ".prod, no-nodes-left prod" },
+    { FIRES(RULE, "a group's AMI type does not reach the next version either"),
+      { .changes = UPGRADED_PROD("1.32", "1.34") "," UPDATED_WEB(
+            AL2 AT("1.32"), AL2 AT("1.34")) },
+      .findings = RULE " " CLUSTER ".prod",
+      .says = { "move aws_eks_node_group.web", "does not reach 1.33" } },
     { FIRES(RULE, "a namesake comes after the cluster that skips"),
       { .changes = UPGRADED_PROD("1.31", "1.33") "," NAMESAKE("west", "1.33") },
       .findings = RULE " " CLUSTER ".prod" },
