@@ -133,8 +133,11 @@ void reading_link(struct reading *reading, struct field block,
     state->link = arena_zeroed(&reading->plan->arena, sizeof *state->link);
     state->link->id = reading_text(reading, block, id_path);
     state->link->name = reading_text(reading, block, name_path);
+    /* A program in YAML may give it as a number. */
     state->link->version =
-        plan_intern(reading->plan, value_text(version.value));
+        plan_intern(reading->plan, value_is(version.value, VALUE_NUMBER)
+                                       ? version.value->text
+                                       : value_text(version.value));
     if (state->link->version == NULL && !field_is_unknown(version))
         state->link->version = plan_intern(reading->plan, "$Default");
 }

@@ -57,6 +57,16 @@
     ",'instanceTypes':['m6i.large'],'launchTemplate':{'id':" LATER             \
     ",'version':" LATER "}"
 
+#define P_KEPT                                                                 \
+    "{'op':'same','urn':" P_TEMPLATE                                           \
+    ",'oldState':{'outputs':{'id':'lt-1','instanceType':'m6i.large','"         \
+    "latestVersion':3,'defaultVersion':3}}}"
+#define P_USES(version)                                                        \
+    ",'instanceTypes':['m6i.large'],'launchTemplate':{'id':'lt-1','version'"   \
+    ":" version "}"
+#define P_TAKES(version)                                                       \
+    PREVIEW(P_KEPT "," NEW_STEP("create", P_GROUP, P_WEB P_USES(version), ""))
+
 static struct rule_case cases[] = {
     { FIRES(RULE, "a disk size beside a template that is not in the plan"),
       { .changes = NEW_WEB(USES("1") ",'disk_size':50", "") },
@@ -204,6 +214,10 @@ static struct rule_case cases[] = {
                              "") "," NEW_STEP("create", P_GROUP,
                                               P_WEB P_USES_NEW, P_TEMPLATE)) },
       .says = { "Remove instanceType", "its own instanceTypes" } },
+    { FIRES(RULE, "a preview gives the latest version as a number"),
+      { .json = P_TAKES("3") } },
+    { MISSES(RULE, "a preview gives an older version as a number"),
+      { .json = P_TAKES("2") } },
     { MISSES(RULE, "a preview's group depends on something else"),
       { .json = PREVIEW(
             NEW_STEP("create", P_TEMPLATE, "'instanceType':'m6i.large'",
