@@ -6,13 +6,10 @@
 #include "core/judge/cursor.h"
 #include "core/rules/pattern.h"
 
-#define MAX_ENTRIES 10000 /* Floors, ceilings and waivers together. */
-
 struct policy {
     json_t *document; /* Owns every string. */
     struct arena arena;
     struct list layers;
-    size_t entry_count;
 };
 
 /* In the order of enum setting, then the keys that hold no plain value. */
@@ -148,14 +145,8 @@ static bool read_list(struct policy *policy, const struct cursor *owner,
 
         if (item == NULL)
             return false;
-        if (list == NULL)
-            continue;
-        if (++policy->entry_count > MAX_ENTRIES)
-            return cursor_refuse(&at,
-                                 "passes the limit of %d floors, ceilings and "
-                                 "waivers in one policy",
-                                 MAX_ENTRIES);
-        list_add(list, item);
+        if (list != NULL)
+            list_add(list, item);
     }
     return true;
 }

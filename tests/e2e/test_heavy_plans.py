@@ -63,10 +63,10 @@ def test_findings_have_a_limit(floors):
     assert "500000 findings" in limit_of(check(heavy_plans.lowered_minimums(600), *floors(1000)))
 
 
-def test_a_policy_has_a_limit_on_its_entries(floors):
-    assert run("check", *floors(10_000), stdin=PASSING).returncode == 0
-    done = run("check", *floors(10_001), stdin=PASSING)
-    assert done.returncode == 2 and b"limit of 10000 floors" in done.stdout + done.stderr
+def test_only_its_size_limits_the_entries_of_a_policy(floors):
+    assert run("check", *floors(40_000), stdin=PASSING).returncode == 0
+    done = run("check", *floors(350_000), stdin=PASSING)
+    assert done.returncode == 2 and b"4194304 bytes" in done.stdout + done.stderr
 
 
 @pytest.mark.server
