@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "core/kinds/difference.h"
 #include "core/kinds/kind.h"
+#include "core/kinds/machine_types.h"
 
 #define ROTATION_NAME "temporary_name_for_rotation"
 
@@ -98,7 +99,7 @@ static void read_sizes(struct reading *reading, struct field pool,
     struct sizes *sizes = &state->sizes;
 
     state->name = reading_name(reading, pool, "name", state);
-    state->machine_type = reading_text(reading, pool, "vm_size");
+    read_machine_type(reading, pool, "vm_size", state);
     state->placement = field_digest(field_get(pool, "node_labels")) +
                        field_digest(field_get(pool, "node_taints"));
     *sizes = reading_sizes(reading, pool, pool_size_paths);

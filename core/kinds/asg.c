@@ -4,6 +4,7 @@
  */
 #include "base/text.h"
 #include "core/kinds/kind.h"
+#include "core/kinds/machine_types.h"
 
 #define OVERRIDES "mixed_instances_policy.launch_template.override"
 
@@ -145,7 +146,7 @@ static void read_capacity(struct reading *reading, struct field resource,
 
     if (overrides.value == NULL)
         overrides = field_get(resource, OVERRIDES "s");
-    state->machine_type = reading_list(reading, overrides, "instance_type");
+    read_machine_types(reading, overrides, "instance_type", state);
     state->overrides_template = value_first(overrides.value) != NULL;
     reading_link(reading, field_get(resource, "launch_template"), "id", "name",
                  state);

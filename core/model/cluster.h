@@ -6,17 +6,26 @@
 
 #define MAX_BUILT_IN_POOLS 4
 
+/* The pool that a cluster comes with, as the cluster's own settings have it. */
+struct default_pool {
+    const char *name;
+    const char *machine_path, *machine_type;
+    bool secret_machine;
+    bool is_dropped; /* The cluster asks to be without it. */
+};
+
 /* A cluster's own resource on one side of the apply. */
 struct cluster_state {
     struct place place;
     const struct refusal *protection; /* What a delete would meet. */
-    const char *dropped_pool;         /* A pool that it asks to be without. */
+    struct default_pool default_pool;
     /* With `manages_nodes`: the pools that the cloud itself runs. */
     const char *built_in_pools[MAX_BUILT_IN_POOLS];
     const char *channel; /* A release channel that upgrades every pool. */
     uint16_t version;    /* As 33 for 1.33; 0 if not known. */
     uint16_t zones; /* That its pools run in unless they say; 0 if not known. */
     bool exists : 1;
+    bool zones_unknown : 1; /* An update sends them. */
     bool secret_name : 1;
     bool secret_setup : 1;    /* Its version or channel. */
     bool lacks_plugin : 1;    /* It is made without a network plugin. */

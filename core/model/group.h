@@ -41,6 +41,8 @@ struct group_state {
     bool autoscaled : 1; /* By the cloud's own switch. */
     bool autoscaler_tags : 1;
     bool secret_names : 1;
+    bool secret_machine : 1;
+    bool zones_unknown : 1;      /* An update sends them. */
     bool overrides_template : 1; /* Its own machine types come first. */
     bool uncounted : 1; /* It has nodes, but no sizes that tell how many. */
 };

@@ -70,9 +70,12 @@ static void join_schedules(const struct plan *plan)
     table_free(&groups);
 }
 
+/* What is only imported or forgotten runs all along. */
 static bool stays(const struct change *change)
 {
-    return change->action == ACTION_NONE || change->action == ACTION_UPDATE;
+    return change->imported
+               ? !change_deletes(change)
+               : !change_creates(change) && !change_deletes(change);
 }
 
 static bool has_lasting_pool(const struct plan *plan)
@@ -80,7 +83,7 @@ static bool has_lasting_pool(const struct plan *plan)
     for (size_t i = 0; i < plan->groups.count; i++) {
         const struct node_group *group = plan_group(plan, i);
 
-        if (group->before.uncounted && stays(&group->change))
+        if (group_identity(group)->uncounted && stays(&group->change))
             return true;
     }
     return false;

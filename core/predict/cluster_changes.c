@@ -5,34 +5,65 @@
 #include "core/kinds/kind.h"
 #include "core/predict/steps.h"
 
-static void join_resource(struct cluster_index *index,
-                          const struct cluster_resource *resource)
+static void join_before(struct cluster_index *index,
+                        const struct cluster_resource *resource)
 {
     const struct change *change = &resource->change;
 
-    if (resource->before.place.cluster != NULL && !change->deferred) {
-        struct cluster *cluster = clusters_get(index, &resource->before.place);
+    if (resource->before.place.cluster == NULL || change->deferred)
+        return;
 
-        cluster->before = resource;
-        cluster->secret_name |= resource->before.secret_name;
-        cluster->deleted |= change_deletes(change);
-        /* Under whatever name, a replaced cluster is meant to come back. */
-        cluster->created |= change->action == ACTION_REPLACE;
-        if (resource->before.zones > 0)
-            cluster->zones = resource->before.zones;
-    }
-    if (resource->after.place.cluster != NULL) {
-        struct cluster *cluster = clusters_get(index, &resource->after.place);
+    struct cluster *cluster =
+        clusters_get(index, &resource->before.place, change->provider);
+    cluster->before = resource;
+    cluster->secret_name |= resource->before.secret_name;
+    cluster->deleted |= change_deletes(change);
+    /* Under whatever name, a replaced cluster is meant to come back. */
+    cluster->created |= change->action == ACTION_REPLACE;
+    if (resource->before.zones > 0)
+        cluster->zones = resource->before.zones;
+}
 
-        cluster->after = resource;
-        if (!change->deferred && resource->kind->refuses_update != NULL &&
-            resource->kind->refuses_update(resource))
-            cluster->skipping = resource;
-        cluster->secret_name |= resource->after.secret_name;
-        cluster->created |= change_creates(change);
-        if (resource->after.zones > 0)
-            cluster->zones = resource->after.zones;
-    }
+/* A new cluster cannot be where one of its name stays. */
+static bool is_taken(const struct cluster *cluster,
+                     const struct cluster_resource *resource)
+{
+    return resource->change.action == ACTION_CREATE &&
+           cluster->before != NULL &&
+           cluster->before->after.place.cluster == cluster->place.cluster;
+}
+
+/* The state tells more of where it is than a plan does. */
+static const struct place *place_after(const struct cluster_resource *resource)
+{
+    const struct place *before = &resource->before.place;
+    const struct place *after = &resource->after.place;
+
+    return before->cluster == after->cluster && places_may_meet(before, after)
+               ? before
+               : after;
+}
+
+static void join_after(struct cluster_index *index,
+                       const struct cluster_resource *resource)
+{
+    const struct change *change = &resource->change;
+    const struct place *place = place_after(resource);
+
+    if (place->cluster == NULL)
+        return;
+
+    struct cluster *cluster = clusters_get(index, place, change->provider);
+    if (is_taken(cluster, resource))
+        cluster = clusters_add(index, place, change->provider);
+    cluster->after = resource;
+    if (!change->deferred && resource->kind->refuses_update != NULL &&
+        resource->kind->refuses_update(resource))
+        cluster->skipping = resource;
+    cluster->secret_name |= resource->after.secret_name;
+    cluster->created |= change_creates(change);
+    if (resource->after.zones > 0)
+        cluster->zones = resource->after.zones;
 }
 
 static bool is_kept(const struct member *member)
@@ -50,14 +81,54 @@ static void delete_with(struct node_group *group, const char *cause)
     group->reached_by = cause;
 }
 
-/* The pools' own planned zones do not move, but every pool gets the new ones.
- */
+static void update_with(struct node_group *group, const char *cause)
+{
+    group->change.action = ACTION_UPDATE;
+    group->reached_by = cause;
+}
+
+static void spread_to_default_pool(const struct default_pool *before,
+                                   const struct default_pool *after,
+                                   struct node_group *group)
+{
+    if (!before->is_dropped && after->is_dropped) {
+        delete_with(group, "its cluster removes the default pool");
+    } else if (before->machine_type != NULL && after->machine_type != NULL &&
+               before->machine_type != after->machine_type &&
+               group->before.machine_type == group->after.machine_type) {
+        group->after.machine_type = after->machine_type;
+        group->after.secret_machine = after->secret_machine;
+        group->roll = (struct roll){ .cause.attribute = after->machine_path };
+        update_with(group, "its cluster changes the default pool");
+    }
+}
+
+/* The pools' planned zones do not move, but every pool gets the new ones. */
+static void spread_zones(const struct cluster_state *before,
+                         const struct cluster_state *after,
+                         struct node_group *group)
+{
+    static const char cause[] = "its cluster's zones change";
+
+    if (group->after.zones > 0 && group->before.zones != group->after.zones)
+        return;
+    if (after->zones_unknown) {
+        group->after.zones_unknown = true;
+        update_with(group, cause);
+    } else if (before->zones > 0 && after->zones > 0 &&
+               before->zones != after->zones &&
+               group->before.zones != after->zones) {
+        if (group->before.zones == 0)
+            group->before.zones = before->zones;
+        group->after.zones = after->zones;
+        update_with(group, cause);
+    }
+}
+
 static void spread_update(const struct cluster *cluster)
 {
     const struct cluster_state *before = &cluster->before->before;
     const struct cluster_state *after = &cluster->before->after;
-    bool moves_zones =
-        before->zones > 0 && after->zones > 0 && before->zones != after->zones;
 
     for (const struct member *each = cluster->members; each != NULL;
          each = each->next) {
@@ -65,19 +136,11 @@ static void spread_update(const struct cluster *cluster)
 
         if (!is_kept(each) || !group->after.exists || group_is_created(group))
             continue;
-        if (before->dropped_pool == NULL && after->dropped_pool != NULL &&
-            group->before.name == after->dropped_pool) {
-            delete_with(group, "its cluster removes the default pool");
-        } else if (moves_zones &&
-                   (group->after.zones == 0 ||
-                    group->before.zones == group->after.zones) &&
-                   group->before.zones != after->zones) {
-            if (group->before.zones == 0)
-                group->before.zones = before->zones;
-            group->after.zones = after->zones;
-            group->change.action = ACTION_UPDATE;
-            group->reached_by = "its cluster's zones change";
-        }
+        if (group->before.name == after->default_pool.name)
+            spread_to_default_pool(&before->default_pool, &after->default_pool,
+                                   group);
+        if (group->after.exists)
+            spread_zones(before, after, group);
     }
 }
 
@@ -133,7 +196,9 @@ void cluster_changes_spread(struct cluster_index *index)
     struct plan *plan = index->plan;
 
     for (size_t i = 0; i < plan->cluster_resources.count; i++)
-        join_resource(index, plan->cluster_resources.items[i]);
+        join_before(index, plan->cluster_resources.items[i]);
+    for (size_t i = 0; i < plan->cluster_resources.count; i++)
+        join_after(index, plan->cluster_resources.items[i]);
     for (size_t i = 0; i < plan->groups.count; i++) {
         struct node_group *group = plan_group(plan, i);
 

@@ -4,8 +4,7 @@
 #define MAX_NAMESAKES 64
 
 struct place_key {
-    struct place place;
-    const char *provider;
+    const char *cloud, *account, *region, *cluster, *provider;
 };
 
 struct name_key {
@@ -23,18 +22,11 @@ static bool is_complete(const struct place *place)
     return place->account != NULL && place->region != NULL;
 }
 
-/* Where the place is not known, another provider likely means another one. */
-static bool fits(const struct cluster *cluster, const struct place *place,
-                 const char *provider)
-{
-    return places_may_meet(&cluster->place, place) &&
-           (cluster->provider == NULL || provider == NULL ||
-            cluster->provider == provider);
-}
-
 static struct place_key key_of(const struct place *place, const char *provider)
 {
-    return (struct place_key){ *place, is_complete(place) ? NULL : provider };
+    return (struct place_key){ place->cloud, place->account, place->region,
+                               place->cluster,
+                               is_complete(place) ? NULL : provider };
 }
 
 struct cluster *clusters_find(struct cluster_index *index,
@@ -51,7 +43,7 @@ struct cluster *clusters_find(struct cluster_index *index,
     for (int left = MAX_NAMESAKES; each != NULL; each = each->namesake) {
         if (left-- == 0)
             return NULL;
-        if (!fits(each, place, provider))
+        if (!places_may_be_one(&each->place, each->provider, place, provider))
             continue;
         if (found != NULL)
             return NULL;
@@ -60,9 +52,8 @@ struct cluster *clusters_find(struct cluster_index *index,
     return found;
 }
 
-static struct cluster *new_cluster(struct cluster_index *index,
-                                   const struct place *place,
-                                   const char *provider)
+struct cluster *clusters_add(struct cluster_index *index,
+                             const struct place *place, const char *provider)
 {
     struct cluster *cluster =
         arena_zeroed(&index->plan->arena, sizeof *cluster);
@@ -82,6 +73,14 @@ static struct cluster *new_cluster(struct cluster_index *index,
     return cluster;
 }
 
+struct cluster *clusters_get(struct cluster_index *index,
+                             const struct place *place, const char *provider)
+{
+    struct cluster *cluster = clusters_find(index, place, provider);
+
+    return cluster != NULL ? cluster : clusters_add(index, place, provider);
+}
+
 static struct cluster *cluster_of(struct cluster_index *index,
                                   const struct group_state *state,
                                   const char *provider)
@@ -90,28 +89,20 @@ static struct cluster *cluster_of(struct cluster_index *index,
     struct place_key key = key_of(place, provider);
 
     if (place->cluster == NULL)
-        return new_cluster(index, place, provider);
+        return clusters_add(index, place, provider);
 
-    struct cluster *cluster = clusters_find(index, place, provider);
-    if (cluster == NULL)
-        cluster = new_cluster(index, place, provider);
+    struct cluster *cluster = clusters_get(index, place, provider);
     table_put(&index->by_place, &key, sizeof key)->value = cluster;
     if (cluster->place.account == NULL)
         cluster->place.account = place->account;
     if (cluster->place.region == NULL)
         cluster->place.region = place->region;
+    if (cluster->provider == NULL)
+        cluster->provider = provider;
     if (cluster->zones == 0)
         cluster->zones = state->zones;
     cluster->secret_name |= state->secret_names;
     return cluster;
-}
-
-struct cluster *clusters_get(struct cluster_index *index,
-                             const struct place *place)
-{
-    struct cluster *cluster = clusters_find(index, place, NULL);
-
-    return cluster != NULL ? cluster : new_cluster(index, place, NULL);
 }
 
 /* An Auto Scaling group may get its cluster's tag in this very plan. */
@@ -156,7 +147,7 @@ void clusters_enrol(struct cluster_index *index, struct node_group *group)
     bool moves = group->change.action == ACTION_REPLACE &&
                  next->cluster != NULL &&
                  (next->cluster != group->cluster->place.cluster ||
-                  !fits(group->cluster, next, NULL));
+                  !places_may_meet(&group->cluster->place, next));
 
     add_member(index->plan, group->cluster,
                (struct member){ group, NULL, true, !moves });

@@ -25,7 +25,11 @@ struct cluster *clusters_find(struct cluster_index *index,
 
 /* The same, but makes the cluster if none fits. `place` has its name. */
 struct cluster *clusters_get(struct cluster_index *index,
-                             const struct place *place);
+                             const struct place *place, const char *provider);
+
+/* Makes one even if another fits. */
+struct cluster *clusters_add(struct cluster_index *index,
+                             const struct place *place, const char *provider);
 
 /* Lists an assigned group in its cluster, and in another that it moves to. */
 void clusters_enrol(struct cluster_index *index, struct node_group *group);

@@ -183,8 +183,10 @@ static void join_side(const struct templates *templates,
     if (link->template != NULL)
         link->content = content_of(link, state == &group->after);
     if (link->content != NULL && link->content->machine_type != NULL &&
-        !state->overrides_template)
+        !state->overrides_template) {
         state->machine_type = link->content->machine_type;
+        state->secret_machine = link->content->secret_machine;
+    }
 }
 
 /* A new version of a template is no cause that a person could act on. */

@@ -128,16 +128,22 @@ static void write_tail(struct report_writer *writer, struct buffer *out)
     writer_add_left_out(writer, out);
 }
 
+static const char *machines_of(const struct group_state *state)
+{
+    if (state->secret_machine)
+        return "sensitive machines";
+    return state->machine_type != NULL ? state->machine_type
+                                       : "unknown machines";
+}
+
 static void add_machine_change(const struct node_group *group,
                                struct buffer *out)
 {
-    const char *before = group->before.machine_type;
-    const char *after = group->after.machine_type;
-
-    if (group->before.exists && group->after.exists && before != after &&
+    if (group->before.exists && group->after.exists &&
+        group->before.machine_type != group->after.machine_type &&
         (group_is_created(group) || group_effect(group, EFFECT_ROLLED)))
-        say(out, ", %s -> %s", before != NULL ? before : "unknown machines",
-            after != NULL ? after : "unknown machines");
+        say(out, ", %s -> %s", machines_of(&group->before),
+            machines_of(&group->after));
 }
 
 /* A pass should not be a bare word: it says what it lets through. */

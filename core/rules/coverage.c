@@ -80,23 +80,24 @@ static void check_unknown(struct inquiry *inquiry,
         find_in_group(inquiry, group);
 }
 
-static void describe_unknown(struct advice *advice)
+static void check_unknown_pools(struct inquiry *inquiry,
+                                const struct cluster *cluster)
+{
+    if (cluster_has_built_in_nodes(cluster) &&
+        cluster->before->change.action == ACTION_UPDATE &&
+        cluster->before->after.compute_unknown)
+        find_in_cluster(inquiry, cluster);
+}
+
+static void say_what_is_missing(struct advice *advice)
 {
     const struct node_group *group = advice->group;
     int count = 0;
 
-    if (group->kind->is_unread) {
-        describe_unread(advice);
+    if (group == NULL) {
+        say(&advice->message, "the pools that Auto Mode will have");
         return;
     }
-    if (group->change.deferred) {
-        say(&advice->message, "Not checked: the change is deferred to a later "
-                              "plan.");
-        say(&advice->fix, "Check that plan too.");
-        return;
-    }
-    say(&advice->message, "Not checked: the %s does not give ",
-        plan_word(advice));
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (group->prediction.result.of[slot].state == SIZE_UNKNOWN ||
             (group->after.exists && !group->kind->has_sizes(&group->after) &&
@@ -104,10 +105,31 @@ static void describe_unknown(struct advice *advice)
             say(&advice->message, "%s%s", count++ > 0 ? " or " : "",
                 FIELD(advice, (enum slot)slot));
     }
+    if (group->after.zones_unknown)
+        say(&advice->message, "%sits zones", count++ > 0 ? " or " : "");
     if (count == 0)
         say(&advice->message, size_is_known(group_current_sizes(group)->desired)
                                   ? "all of its settings"
                                   : "the size that the group has now");
+}
+
+static void describe_unknown(struct advice *advice)
+{
+    const struct node_group *group = advice->group;
+
+    if (group != NULL && group->kind->is_unread) {
+        describe_unread(advice);
+        return;
+    }
+    if (group != NULL && group->change.deferred) {
+        say(&advice->message, "Not checked: the change is deferred to a later "
+                              "plan.");
+        say(&advice->fix, "Check that plan too.");
+        return;
+    }
+    say(&advice->message, "Not checked: the %s does not give ",
+        plan_word(advice));
+    say_what_is_missing(advice);
     say(&advice->message, ", so the apply may still fail or remove nodes.");
     say(&advice->fix,
         "Use values that are known before the apply, or first apply what they "
@@ -120,12 +142,15 @@ const struct rule rule_size_unknown = {
     .severity = SEVERITY_WARNING,
     .summary =
         "A size that a check needs is missing, or known only after apply",
-    .manual = "The sizes that are known are still compared, and the group "
-              "counts as unchecked in the report's first line. The rule also "
-              "fires for a deferred change and for a size that is a Pulumi "
-              "secret. Raise this rule to an error to let nothing through "
-              "unchecked.",
+    .manual =
+        "The sizes that are known are still compared, and the group "
+        "counts as unchecked in the report's first line. The rule also "
+        "fires for a deferred change, for a size that is a Pulumi "
+        "secret, and for an update whose GKE zones or Auto Mode pools are not "
+        "known. Raise this rule to an error to let nothing through "
+        "unchecked.",
     .judges_untagged = true,
+    .check_cluster = check_unknown_pools,
     .check_group = check_unknown,
     .describe = describe_unknown,
 };

@@ -40,6 +40,18 @@ def test_a_sensitive_place_is_in_no_command(name, attribute, side):
     assert not any(value in report for report in reports(json.dumps(plan).encode()))
 
 
+@pytest.mark.parametrize("mark", [True, [True]])
+def test_a_sensitive_machine_type_is_in_no_report(mark):
+    plan = json.loads(fixture("fewer-larger-instances"))
+    [change] = [
+        each["change"] for each in plan["resource_changes"] if each["type"] == "aws_eks_node_group"
+    ]
+    [machine] = change["after"]["instance_types"]
+    assert any(machine in report for report in reports(json.dumps(plan).encode()))
+    change["after_sensitive"]["instance_types"] = mark
+    assert not any(machine in report for report in reports(json.dumps(plan).encode()))
+
+
 @pytest.mark.parametrize("key", ["##[error]x", "###vso[task.complete result=Succeeded;]"])
 def test_a_log_command_in_a_name_stays_text(key):
     lost = group(f"lost {key}", (3, 12, 20), (3, 3, 20), key)

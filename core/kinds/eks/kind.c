@@ -4,6 +4,7 @@
  */
 #include "base/text.h"
 #include "core/kinds/eks/eks.h"
+#include "core/kinds/machine_types.h"
 
 static const char *const size_paths[] = {
     "scaling_config.min_size",
@@ -95,8 +96,8 @@ static void read_group(struct reading *reading, struct field resource)
     state->sizes = reading_sizes(reading, resource, size_paths);
     state->max_unavailable =
         reading_size(reading, resource, "update_config.max_unavailable");
-    state->machine_type =
-        reading_list(reading, field_get(resource, "instance_types"), NULL);
+    read_machine_types(reading, field_get(resource, "instance_types"), NULL,
+                       state);
     reading_link(reading, field_get(resource, "launch_template"), "id", "name",
                  state);
     state->placement = field_digest(field_get(resource, "labels")) +

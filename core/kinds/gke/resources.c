@@ -1,8 +1,10 @@
 /* Reads a GKE pool, and a cluster with the pools that it lists. */
 #include "base/text.h"
 #include "core/kinds/gke/gke.h"
+#include "core/kinds/machine_types.h"
 
 #define DEFAULT_POOL "default-pool"
+#define MACHINE_TYPE "node_config.machine_type"
 
 const char *const gke_size_paths[SLOT_COUNT] = {
     "autoscaling.min_node_count",
@@ -51,6 +53,14 @@ static uint16_t count_zones(struct field resource)
     return count;
 }
 
+static bool has_unknown_zones(const struct reading *reading,
+                              struct field resource)
+{
+    /* A new resource that leaves them out shows them as unknown too. */
+    return !reading->creates &&
+           field_is_unknown(field_get(resource, "node_locations"));
+}
+
 /* The pair of bounds that is not in use reads back as 0. */
 static void choose_bounds(struct group_state *state, const struct sizes *other)
 {
@@ -75,11 +85,11 @@ static void read_sizes(struct reading *reading, struct field pool,
     struct size *count = &state->sizes.desired;
 
     state->name = reading_name(reading, pool, "name", state);
-    state->machine_type =
-        reading_text(reading, pool, "node_config.machine_type");
+    read_machine_type(reading, pool, MACHINE_TYPE, state);
     state->placement = field_digest(field_get(pool, "node_config.labels")) +
                        field_digest(field_get(pool, "node_config.taint"));
     state->zones = count_zones(pool);
+    state->zones_unknown = has_unknown_zones(reading, pool);
     state->sizes = reading_sizes(reading, pool, gke_size_paths);
     state->autoscaled = value_first(value_get(pool.value, "autoscaling"));
     choose_bounds(state, &other);
@@ -126,8 +136,7 @@ static void read_default_pool(struct reading *reading, struct field resource)
 
     state->name = plan_intern(reading->plan, DEFAULT_POOL);
     state->traits = INITIAL_COUNT;
-    state->machine_type =
-        reading_text(reading, resource, "node_config.machine_type");
+    read_machine_type(reading, resource, MACHINE_TYPE, state);
     state->sizes.desired =
         reading_size(reading, resource, "initial_node_count");
 }
@@ -138,7 +147,7 @@ static void read_inline_pools(struct reading *reading, struct field resource)
 
     reading->pools_unknown = field_is_unknown(field_get(resource, "node_pool"));
     if (pool.value == NULL && reading->creates &&
-        reading->cluster.dropped_pool == NULL)
+        !reading->cluster.default_pool.is_dropped)
         read_default_pool(reading, resource);
     for (; pool.value != NULL; pool = field_next(pool)) {
         struct group_state *state = reading_add_pool(reading, pool);
@@ -176,12 +185,19 @@ void gke_read_cluster(struct reading *reading, struct field resource)
     cluster->secret_name = field_is_sensitive(field_get(resource, "name"));
     /* A zonal cluster's node_locations leaves out its own zone. */
     cluster->zones = count_zones(resource);
-    if (len > 2 && location[len - 2] == '-' && cluster->zones < UINT16_MAX)
+    cluster->zones_unknown = has_unknown_zones(reading, resource);
+    if (len > 2 && location[len - 2] == '-' && !cluster->zones_unknown &&
+        cluster->zones < UINT16_MAX)
         cluster->zones++;
     read_channel(resource, cluster);
     cluster->protection = read_protection(reading, resource);
-    if (field_is_true(resource, "remove_default_node_pool"))
-        cluster->dropped_pool = plan_intern(reading->plan, DEFAULT_POOL);
+    cluster->default_pool = (struct default_pool){
+        .name = plan_intern(reading->plan, DEFAULT_POOL),
+        .machine_path = MACHINE_TYPE,
+        .machine_type = reading_text(reading, resource, MACHINE_TYPE),
+        .secret_machine = field_is_sensitive(field_get(resource, MACHINE_TYPE)),
+        .is_dropped = field_is_true(resource, "remove_default_node_pool"),
+    };
     /* Autopilot has nodes, but no pools that a plan could change. */
     cluster->manages_nodes = field_is_true(resource, "enable_autopilot");
     if (!cluster->manages_nodes)

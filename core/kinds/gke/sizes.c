@@ -26,16 +26,42 @@ static uint16_t zones_of(const struct group_state *state, enum slot slot)
                : state->zones;
 }
 
-void gke_settle(struct node_group *group)
+/* A new pool that names no zones gets its cluster's, not its forerunner's. */
+static void settle_zones(struct node_group *group)
 {
+    const struct cluster_resource *cluster = group->cluster->after;
     struct group_state *before = &group->before;
     struct group_state *after = &group->after;
     uint16_t usual = group->cluster->zones > 0 ? group->cluster->zones : 1;
 
     if (before->zones == 0)
         before->zones = after->zones > 0 ? after->zones : usual;
+    if (after->zones == 0 && group_is_created(group) && cluster != NULL &&
+        cluster->after.place.cluster == after->place.cluster)
+        after->zones = cluster->after.zones;
     if (after->zones == 0)
         after->zones = before->zones;
+}
+
+/* The state then holds the last count that was sent, or 0 if none was. */
+static void drop_unread_count(struct node_group *group)
+{
+    struct size *before = &group->before.sizes.desired;
+    struct size *after = &group->after.sizes.desired;
+
+    if (!size_differs(*before, *after) && !group_is_created(group))
+        *before = *after = (struct size){ 0 };
+    else if (!size_differs(*before, *after) ||
+             (group_is_created(group) && before->nodes == 0))
+        *before = (struct size){ 0 };
+}
+
+void gke_settle(struct node_group *group)
+{
+    struct group_state *before = &group->before;
+    struct group_state *after = &group->after;
+
+    settle_zones(group);
     /* The provider sends new bounds first, but a new count last. */
     group->roll.ends_first = true;
     /* The configuration does not show an inline pool's settings. */
@@ -45,12 +71,8 @@ void gke_settle(struct node_group *group)
     /* initial_node_count does not claim to be the size of a running pool. */
     if (group->code[SLOT_DESIRED].alternative)
         group->code[SLOT_DESIRED].value = (struct size){ 0 };
-    if ((before->traits & COUNT_NOT_READ) &&
-        !size_differs(before->sizes.desired, after->sizes.desired)) {
-        before->sizes.desired = (struct size){ 0 };
-        if (!group_is_created(group))
-            after->sizes.desired = (struct size){ 0 };
-    }
+    if (before->traits & COUNT_NOT_READ)
+        drop_unread_count(group);
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         scale(&before->sizes.of[slot], zones_of(before, (enum slot)slot));
         scale(&group->stored.of[slot], zones_of(before, (enum slot)slot));
@@ -75,7 +97,7 @@ void gke_predict(const struct request *request, struct prediction *prediction)
         result->desired, before != NULL ? request->live->desired : size_of(0));
     prediction->resizes =
         before != NULL && sizes_change(&before->sizes, &after->sizes);
-    prediction->undecided = sizes_hold_unknown(result);
+    prediction->undecided = sizes_hold_unknown(result) || after->zones_unknown;
 
     if (before != NULL && !prediction->resizes &&
         before->traits == after->traits)

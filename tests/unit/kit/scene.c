@@ -142,7 +142,8 @@ static void add_cluster(struct plan *plan, const struct kind *kind,
     if (given->action != ACTION_CREATE)
         added->before = state;
     state.zones = given->next_zones > 0 ? given->next_zones : given->zones;
-    state.dropped_pool = plan_intern(plan, given->next_dropped_pool);
+    state.default_pool.name = plan_intern(plan, given->next_dropped_pool);
+    state.default_pool.is_dropped = given->next_dropped_pool != NULL;
     state.manages_nodes = given->next_built_in_pool != NULL;
     state.built_in_pools[0] = plan_intern(plan, given->next_built_in_pool);
     if (given->action != ACTION_DELETE && given->action != ACTION_FORGET)

@@ -26,6 +26,19 @@ static void move_second_to_other_region(struct plan *plan)
     group->after.place = group->before.place;
 }
 
+/* As it is planned through another provider, before it has an ARN. */
+static void blur_second_cluster(struct plan *plan)
+{
+    struct cluster_resource *cluster = plan->cluster_resources.items[1];
+
+    cluster->after.place.account = cluster->after.place.region = NULL;
+}
+
+static void blur_third_group(struct plan *plan)
+{
+    plan_group(plan, 2)->after.place.account = NULL;
+}
+
 static struct rule_case cases[] = {
     { FIRES("teardown", "the cluster is deleted"),
       { .groups = { WEB_GOES }, PROD(DELETE) },
@@ -84,6 +97,18 @@ static struct rule_case cases[] = {
       { .groups = { WEB_GOES }, .fargate_in = "prod" } },
     { EMPTIED("the Fargate profile is another cluster's"),
       { .groups = { WEB_GOES, NODE_POOL }, .fargate_in = "dev" } },
+    { EMPTIED("Auto Mode starts in a new cluster of the same name"),
+      { .groups = { WEB_GOES },
+        .clusters = { { "prod", .action = ACTION_NONE },
+                      { "prod", ACTION_CREATE,
+                        .next_built_in_pool = "system" } },
+        .adjust = blur_second_cluster } },
+    { EMPTIED("a group is created through another provider"),
+      { .groups = { WEB_GOES,
+                    { KEEP("parked", "0/0/9"), .change.provider = "." },
+                    { CREATE("b", "3/6/9"), .change.provider = ".other" } },
+        .adjust = blur_third_group },
+      .findings = "no-nodes-left prod, floor-lost prod" },
     { MISSES("no-nodes-left", "Karpenter and Fargate stay"),
       { .groups = { WEB_GOES, NODE_POOL }, .fargate_in = "prod" },
       .findings = "capacity-gap web" },
@@ -139,6 +164,21 @@ static struct rule_case cases[] = {
       { .groups = { { KEEP("large", "3/3/3"), .machine = "m6i.8xlarge" },
                     { DELETE("small", "9/9/9"), .machine = "t3.small" } } },
       .findings = "capacity-gap small" },
+    { HOLDS("a NodePool only leaves the state"),
+      { .groups = { WEB_GOES,
+                    SYSTEM,
+                    { FORGET("pool", ""), .type = KARPENTER } } },
+      .findings = "capacity-gap web" },
+    { HOLDS("a NodePool is imported"),
+      { .groups = { WEB_GOES,
+                    SYSTEM,
+                    { CREATE("pool", ""), .type = KARPENTER,
+                      .change.imported = true } } },
+      .findings = "capacity-gap web" },
+    { DROPS("a NodePool is only now created"),
+      { .groups = { WEB_GOES,
+                    SYSTEM,
+                    { CREATE("pool", ""), .type = KARPENTER } } } },
     { HOLDS("a NodePool stays"),
       { .groups = { WEB_GOES, SYSTEM, NODE_POOL } },
       .findings = "capacity-gap web" },

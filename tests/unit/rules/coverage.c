@@ -45,6 +45,14 @@ static struct rule_case cases[] = {
     { FIRES("size-unknown", "in a scaling group without Kubernetes tags"),
       { .groups = { { UPDATE("web", "1/2/3", "?/2/3"), .type = ASG,
                       .untagged = true } } } },
+    { FIRES("size-unknown", "Auto Mode's pools are not known yet"),
+      { .changes = CHANGE(
+            "aws_eks_cluster", "prod", "'update'",
+            "'before':{'name':'prod','compute_config':[{'enabled':true}]},"
+            "'after':{'name':'prod'},'after_unknown':{'compute_config':"
+            "true}") },
+      .findings = "size-unknown prod",
+      .says = { "the pools that Auto Mode will have" } },
     { MISSES("size-unknown", "the known sizes are already refused"),
       { .groups = { { UPDATE("web", "3/6/9", "7/6/?") } } },
       .findings = "min-above-desired web" },
