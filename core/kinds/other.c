@@ -7,36 +7,39 @@ static void read_nothing(struct reading *reading, struct field resource)
     reading_add(reading, "other");
 }
 
+#define UNREAD(terraform, pulumi)                                              \
+    {                                                                          \
+        terraform, pulumi, ROLE_GROUP, .read = read_nothing                    \
+    }
+
 static const struct resource_type types[] = {
-    { "awscc_eks_nodegroup", "aws-native:eks:Nodegroup", ROLE_GROUP,
-      .read = read_nothing },
-    { "digitalocean_kubernetes_node_pool",
-      "digitalocean:index/kubernetesNodePool:KubernetesNodePool", ROLE_GROUP,
-      .read = read_nothing },
-    { "linode_lke_node_pool", "linode:index/lkeNodePool:LkeNodePool",
-      ROLE_GROUP, .read = read_nothing },
-    { "oci_containerengine_node_pool", "oci:ContainerEngine/nodePool:NodePool",
-      ROLE_GROUP, .read = read_nothing },
-    { "scaleway_k8s_pool", NULL, ROLE_GROUP, .read = read_nothing },
-    { "ionoscloud_k8s_node_pool", NULL, ROLE_GROUP, .read = read_nothing },
-    { "alicloud_cs_kubernetes_node_pool", NULL, ROLE_GROUP,
-      .read = read_nothing },
-    { "ovh_cloud_project_kube_nodepool", NULL, ROLE_GROUP,
-      .read = read_nothing },
-    { "ibm_container_vpc_worker_pool", NULL, ROLE_GROUP, .read = read_nothing },
-    { "google_container_aws_node_pool", "gcp:container/awsNodePool:AwsNodePool",
-      ROLE_GROUP, .read = read_nothing },
-    { "google_container_azure_node_pool",
-      "gcp:container/azureNodePool:AzureNodePool", ROLE_GROUP,
-      .read = read_nothing },
-    { NULL, "azure-native:containerservice:AgentPool", ROLE_GROUP,
-      .read = read_nothing },
-    { NULL, "azure-native:containerservice:ManagedCluster", ROLE_GROUP,
-      .read = read_nothing },
-    { NULL, "google-native:container:Cluster", ROLE_GROUP,
-      .read = read_nothing },
-    { NULL, "google-native:container:NodePool", ROLE_GROUP,
-      .read = read_nothing },
+    UNREAD("alicloud_cs_kubernetes_node_pool", NULL),
+    UNREAD("awscc_eks_nodegroup", "aws-native:eks:Nodegroup"),
+    UNREAD("civo_kubernetes_node_pool",
+           "civo:index/kubernetesNodePool:KubernetesNodePool"),
+    UNREAD("digitalocean_kubernetes_node_pool",
+           "digitalocean:index/kubernetesNodePool:KubernetesNodePool"),
+    UNREAD("exoscale_sks_nodepool", NULL),
+    UNREAD("google_container_aws_node_pool",
+           "gcp:container/awsNodePool:AwsNodePool"),
+    UNREAD("google_container_azure_node_pool",
+           "gcp:container/azureNodePool:AzureNodePool"),
+    UNREAD("huaweicloud_cce_node_pool", NULL),
+    UNREAD("ibm_container_vpc_worker_pool", NULL),
+    UNREAD("ibm_container_worker_pool", NULL),
+    UNREAD("ionoscloud_k8s_node_pool", NULL),
+    UNREAD("linode_lke_node_pool", "linode:index/lkeNodePool:LkeNodePool"),
+    UNREAD("oci_containerengine_node_pool",
+           "oci:ContainerEngine/nodePool:NodePool"),
+    UNREAD("ovh_cloud_project_kube_nodepool", NULL),
+    UNREAD("scaleway_k8s_pool", NULL),
+    UNREAD("tencentcloud_kubernetes_node_pool", NULL),
+    UNREAD("vultr_kubernetes_node_pools", NULL),
+    UNREAD("yandex_kubernetes_node_group", NULL),
+    UNREAD(NULL, "azure-native:containerservice:AgentPool"),
+    UNREAD(NULL, "azure-native:containerservice:ManagedCluster"),
+    UNREAD(NULL, "google-native:container:Cluster"),
+    UNREAD(NULL, "google-native:container:NodePool"),
 };
 
 const struct kind kind_other = {
