@@ -16,7 +16,12 @@ static const char *const fields[] = {
     NULL,
 };
 
-/* What a new version can differ in, the likeliest to surprise last. */
+#define OWN_TAGS "tags_all"
+
+/*
+ * All that a new version can differ in, as of provider 6.46, the likeliest to
+ * surprise last. Then the template's own tags, which are in no version.
+ */
 static const char *const watched_paths[] = {
     "image_id",
     "instance_type",
@@ -33,8 +38,24 @@ static const char *const watched_paths[] = {
     "credit_specification.*",
     "ebs_optimized",
     "instance_market_options.*.*",
+    "instance_requirements.*.*",
+    "instance_initiated_shutdown_behavior",
+    "capacity_reservation_specification.*.*",
+    "disable_api_stop",
+    "disable_api_termination",
+    "enclave_options.*",
+    "hibernation_options.*",
+    "kernel_id",
+    "ram_disk_id",
+    "license_specification.*",
+    "maintenance_options.*",
+    "network_performance_options.*",
+    "private_dns_name_options.*",
+    "secondary_interfaces.*",
+    "security_group_names",
     "tag_specifications.*.*",
     "description",
+    (OWN_TAGS ".*"),
     NULL,
 };
 
@@ -48,6 +69,7 @@ static void read_template(struct reading *reading, struct field resource)
         .id = reading_text(reading, resource, "id"),
         .name = reading_text(reading, resource, "name"),
         .machine_type = reading_text(reading, resource, "instance_type"),
+        .unversioned = OWN_TAGS,
         .latest_version = reading_size(reading, resource, "latest_version"),
         .default_version = reading_size(reading, resource, "default_version"),
         .image = (uint8_t)image,

@@ -20,6 +20,7 @@ enum attachment_type {
 struct launch_template {
     const char *id, *name;
     const char *machine_type;
+    const char *unversioned; /* A change of just this makes no new version. */
     struct size latest_version, default_version;
     uint8_t image; /* An enum presence. */
     bool updates_default;

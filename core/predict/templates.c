@@ -189,6 +189,18 @@ static void join_side(const struct templates *templates,
     }
 }
 
+/* Only a roll's first cause is kept, so there must be no room for a second. */
+static bool rolls_only_for_latest(const struct node_group *group)
+{
+    const struct layout *layout = group->type->layout;
+    const struct template_link *before = group->before.link;
+    const struct template_link *after = group->after.link;
+
+    return layout->roll_paths[1] == NULL && group->setup == NULL &&
+           after->version == NULL && before != NULL &&
+           before->content == &after->template->before.template;
+}
+
 /* A new version of a template is no cause that a person could act on. */
 static void trace_roll(struct node_group *group)
 {
@@ -199,8 +211,13 @@ static void trace_roll(struct node_group *group)
         link->template->changed.attribute == NULL ||
         link->content != &link->template->after.template)
         return;
-    group->roll.cause = link->template->changed;
-    group->roll.where = link->template->address;
+    if (!text_equal(link->template->changed.attribute,
+                    link->content->unversioned)) {
+        group->roll.cause = link->template->changed;
+        group->roll.where = link->template->address;
+    } else if (rolls_only_for_latest(group)) {
+        group->roll = (struct roll){ 0 };
+    }
 }
 
 /* Groups share a few types, so each is looked up once. */

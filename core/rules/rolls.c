@@ -31,7 +31,12 @@ static void check_other_cause(struct inquiry *inquiry,
 
 static void describe_roll(struct advice *advice)
 {
+    const struct node_group *group = advice->group;
+    const struct effect *effect = advice->finding->detail;
+
     say_roll(advice);
+    if (group->before.machine_type != group->after.machine_type)
+        say_if_unweighed(advice, effect->before, effect->after);
     say(&advice->fix, "If that is meant, apply it when every pod of the group "
                       "may be moved. If not, leave that setting as it is.");
 }
