@@ -109,6 +109,7 @@ struct kind {
     size_t type_count;
 
     enum cloud cloud;
+    const char *default_machine; /* Of a group that names none; may be NULL. */
 
     /* Optional: finishes a group once its cluster is known. */
     void (*settle)(struct node_group *group);

@@ -85,7 +85,9 @@ struct cluster {
     const struct cluster_resource *before, *after;
     const struct refusal *refusal;   /* Why its delete will be refused. */
     const struct handover *handover; /* NULL if there is none. */
-    uint32_t index;                  /* In the plan's list. */
+    /* The group that shrinks most in place while others gain, or NULL. */
+    const struct node_group *shrinks_meanwhile;
+    uint32_t index; /* In the plan's list. */
     uint16_t zones;
     uint8_t other_compute;
     /* Whose update skips a version. It may be a namesake of `after`. */

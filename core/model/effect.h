@@ -61,6 +61,8 @@ struct lineage {
     struct capacity going, coming;
     const struct node_group *first_going, *first_coming;
     uint32_t going_count, coming_count;
+    int64_t minimums;   /* Of those that come. */
+    bool lacks_minimum; /* One of them does. */
 };
 
 struct destruction {
@@ -82,6 +84,7 @@ struct effect {
     enum effect_type type;
     struct capacity before, after; /* Of the group, or of its replacement. */
     union {
+        const struct node_group *next_coming; /* In a new group's lineage. */
         struct roll roll;
         struct destruction destruction;
         struct rejection rejection;

@@ -1,5 +1,6 @@
 #include "core/predict/successors.h"
 
+#include "core/kinds/kind.h"
 #include "core/model/course.h"
 #include "core/predict/steps.h"
 
@@ -11,8 +12,21 @@ struct likeness {
     uint64_t placement;
 };
 
+/* Groups start the same machines from one template, seen or not. */
+static const char *machines_of(struct plan *plan,
+                               const struct node_group *group)
+{
+    const struct group_state *state = group_identity(group);
+
+    if (state->machine_type != NULL || state->overrides_template)
+        return state->machine_type;
+    if (state->link != NULL && state->link->content == NULL)
+        return state->link->id;
+    return plan_intern(plan, group->kind->default_machine);
+}
+
 /* A pool that has no machine type of its own is known by its name. */
-static bool likeness_of(const struct node_group *group,
+static bool likeness_of(struct plan *plan, const struct node_group *group,
                         struct likeness *likeness)
 {
     const struct group_state *state = group_identity(group);
@@ -21,7 +35,7 @@ static bool likeness_of(const struct node_group *group,
         state->uncounted
             ? (struct likeness){ group->kind, NULL, state->name, 0 }
             : (struct likeness){ group->kind, group->cluster,
-                                 state->machine_type, state->placement };
+                                 machines_of(plan, group), state->placement };
     return likeness->machine_type_or_name != NULL && !group->change.deposed &&
            group_effect(group, EFFECT_REJECTED) == NULL;
 }
@@ -30,11 +44,11 @@ static void list_coming(struct plan *plan, struct table *lineages)
 {
     struct likeness likeness;
 
-    for (size_t i = 0; i < plan->groups.count; i++) {
-        const struct node_group *group = plan_group(plan, i);
+    for (size_t i = plan->groups.count; i > 0; i--) {
+        const struct node_group *group = plan_group(plan, i - 1);
 
         if (group->change.action != ACTION_CREATE ||
-            !likeness_of(group, &likeness))
+            !likeness_of(plan, group, &likeness))
             continue;
 
         struct table_entry *entry =
@@ -42,21 +56,28 @@ static void list_coming(struct plan *plan, struct table *lineages)
         struct lineage *lineage = entry->value;
         if (lineage == NULL) {
             entry->value = lineage = arena_alloc(&plan->arena, sizeof *lineage);
-            *lineage = (struct lineage){ capacity_none(), capacity_none(),
-                                         .first_coming = group };
+            *lineage =
+                (struct lineage){ capacity_none(), .coming = capacity_none() };
         }
         lineage->coming =
             capacity_plus(lineage->coming, group_course(group).after);
         lineage->coming_count++;
+        lineage->minimums += group->after.sizes.min.nodes;
+        lineage->lacks_minimum |=
+            group->after.sizes.min.nodes == 0 || group->after.sizes.min.secret;
+        group->effects->next_coming = lineage->first_coming;
+        lineage->first_coming = group;
     }
 }
 
-static void join_going(struct node_group *group, const struct table *lineages)
+static void join_going(struct plan *plan, struct node_group *group,
+                       const struct table *lineages)
 {
     struct effect *effect = group->effects;
     struct likeness likeness;
 
-    if (group->change.action != ACTION_DELETE || !likeness_of(group, &likeness))
+    if (group->change.action != ACTION_DELETE ||
+        !likeness_of(plan, group, &likeness))
         return;
 
     struct lineage *lineage = table_get(lineages, &likeness, sizeof likeness);
@@ -114,6 +135,31 @@ static bool deletes_a_group(const struct plan *plan)
     return false;
 }
 
+static void find_most_shrunk(struct cluster *cluster)
+{
+    const struct node_group *most = NULL;
+    int32_t most_nodes = 0;
+    bool one_gains = false;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        if (each->group->effects == NULL)
+            continue;
+
+        struct course course = member_course(each);
+        int32_t nodes =
+            size_minus(course.before.nodes, course.after.nodes).nodes;
+
+        one_gains |= capacity_share_lost(course.after, course.before) > 0;
+        if (nodes > most_nodes && group_effect(each->group, EFFECT_RESIZED) &&
+            capacity_share_lost(course.before, course.after) > 0) {
+            most = each->group;
+            most_nodes = nodes;
+        }
+    }
+    cluster->shrinks_meanwhile = one_gains ? most : NULL;
+}
+
 void successors_find(struct plan *plan)
 {
     struct table lineages = { 0 };
@@ -121,10 +167,22 @@ void successors_find(struct plan *plan)
     if (deletes_a_group(plan))
         list_coming(plan, &lineages);
     for (size_t i = plan->groups.count; lineages.count > 0 && i > 0; i--)
-        join_going(plan_group(plan, i - 1), &lineages);
+        join_going(plan, plan_group(plan, i - 1), &lineages);
     table_free(&lineages);
-    for (size_t i = 0; i < plan->clusters.count; i++)
+    for (size_t i = 0; i < plan->clusters.count; i++) {
         find_handover(plan, plan->clusters.items[i]);
+        find_most_shrunk(plan->clusters.items[i]);
+    }
+}
+
+struct size lineage_share(const struct lineage *lineage,
+                          const struct node_group *heir)
+{
+    double share = lineage->lacks_minimum ? 1.0 / lineage->coming_count
+                                          : heir->after.sizes.min.nodes /
+                                                (double)lineage->minimums;
+
+    return capacity_in_nodes(lineage->going, share, heir->after.machine);
 }
 
 struct size handover_share(const struct node_group *group)

@@ -10,4 +10,9 @@
  */
 struct size handover_share(const struct node_group *group);
 
+/* The same for a new group: by its minimum if they all have one, else evenly.
+ */
+struct size lineage_share(const struct lineage *lineage,
+                          const struct node_group *heir);
+
 #endif

@@ -136,6 +136,36 @@ static void check_drop(struct inquiry *inquiry, const struct cluster *cluster)
     }
 }
 
+/* Only the ways out that fit what the plan does. */
+static void advise_on_drop(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+    const struct node_group *resized = NULL;
+    bool creates = false, deletes = false;
+
+    for (const struct member *each = cluster->members; each != NULL;
+         each = each->next) {
+        creates |= group_is_created(each->group);
+        if (!member_loses_capacity(each))
+            continue;
+        deletes |= each->group->change.action == ACTION_DELETE;
+        if (group_effect(each->group, EFFECT_RESIZED) != NULL)
+            resized = each->group;
+    }
+    say(&advice->fix, "Shrink in smaller steps%s.",
+        creates ? ", or start the new groups with the capacity of the old"
+                : "");
+    if (deletes)
+        say(&advice->fix, " Drain a group and shrink it by half before the "
+                          "apply that deletes it.");
+    if (resized != NULL)
+        say(&advice->fix, " Where an autoscaler owns a size, put it in %s.",
+            ignore_word(advice));
+    say(&advice->fix, " %s",
+        (resized != NULL ? resized : cluster->members->group)
+            ->kind->when_shrinking);
+}
+
 static void describe_drop(struct advice *advice)
 {
     const struct course *course = advice->finding->detail;
@@ -155,10 +185,7 @@ static void describe_drop(struct advice *advice)
         say(&advice->fix,
             "Each zone that the cluster leaves takes its nodes along. Leave "
             "one at a time, or first grow the pools.\n");
-    say(&advice->fix,
-        "Shrink in smaller steps, or start the new groups with the capacity of "
-        "the old. Where an autoscaler owns a size, put it in %s. %s",
-        ignore_word(advice), group->kind->when_shrinking);
+    advise_on_drop(advice);
 }
 
 const struct rule rule_capacity_drop = {

@@ -45,7 +45,8 @@ static void describe_cluster(struct advice *advice)
         say(&advice->message, "Its nodes will still be there, but what else "
                               "depends on it may be gone.");
     }
-    say_spelled(advice, &advice->fix, cluster->refusal->fix);
+    if (!advise_if_moved(advice))
+        say_spelled(advice, &advice->fix, cluster->refusal->fix);
 }
 
 static void describe(struct advice *advice)

@@ -131,6 +131,36 @@ static void check_scale_down(struct inquiry *inquiry,
         find_in_group(inquiry, group);
 }
 
+static void leave_out_gains(const void *context, const struct member *member,
+                            struct course *course)
+{
+    (void)context;
+    (void)member;
+    if (capacity_share_lost(course->after, course->before) > 0)
+        course->after = course->before;
+}
+
+/* A destroyed group's part in that is cluster-outage's to tell. */
+static void say_if_unawaited(struct advice *advice)
+{
+    const struct cluster *cluster = advice->group->cluster;
+
+    if (cluster->shrinks_meanwhile != advice->group)
+        return;
+
+    struct course course = cluster_course(cluster, leave_out_gains, NULL);
+    if (course.is_away ||
+        !cluster_falls_short(advice->settings, cluster, course.before,
+                             course.after, course.nodes_lost))
+        return;
+    say(&advice->message,
+        " That does not wait for the nodes that other groups gain, so for a "
+        "time the cluster may go from %s to %s.",
+        CAPACITY(advice, course.before), remainder_phrase(course.after).text);
+    say(&advice->fix, "Add those nodes in this apply, and shrink this group in "
+                      "later ones, by half at a time. ");
+}
+
 static void describe_scale_down(struct advice *advice)
 {
     if (replaces_nodes(advice->group)) {
@@ -142,6 +172,7 @@ static void describe_scale_down(struct advice *advice)
     say_removal(advice);
     say_if_reached(advice, advice->group);
     say(&advice->message, ".");
+    say_if_unawaited(advice);
     say(&advice->fix, "%s", advice->group->kind->when_shrinking);
     if (!lowers_desired(advice->group))
         return;
@@ -155,7 +186,10 @@ const struct rule rule_scale_down = {
     .summary = "Desired is lowered, or a replacement has less capacity",
     .manual = "This reports a loss of nodes that no stronger rule has "
               "reported. Once the state has been refreshed, a plan cannot "
-              "tell a deliberate shrink from undoing an autoscaler's work.",
+              "tell a deliberate shrink from undoing an autoscaler's work.\n"
+              "A group that shrinks does not wait for others that grow in the "
+              "same apply. The finding says so if that may leave the cluster "
+              "with no nodes, or half its capacity, for a time.",
     .check_group = check_scale_down,
     .describe = describe_scale_down,
 };

@@ -4,24 +4,28 @@
 
 #define LEAST_DROP_NODES 3
 
-bool loss_is_large(const struct inquiry *inquiry, struct capacity had,
+bool loss_is_large(const struct settings *settings, struct capacity had,
                    struct capacity left)
 {
     return capacity_share_lost(had, left) * 100 >=
-           inquiry_setting(inquiry, SETTING_CAPACITY_LOSS_PERCENT);
+           settings->values[SETTING_CAPACITY_LOSS_PERCENT];
 }
 
-bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
-                           struct capacity left, struct size nodes_gone)
+bool cluster_falls_short(const struct settings *settings,
+                         const struct cluster *cluster, struct capacity had,
+                         struct capacity left, struct size nodes_gone)
 {
-    return nodes_gone.nodes >= LEAST_DROP_NODES &&
-           loss_is_large(inquiry, had, left);
+    if (size_equal(left.nodes, size_of(0)))
+        return cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE;
+    return cluster->other_compute == OTHER_COMPUTE_NONE &&
+           nodes_gone.nodes >= LEAST_DROP_NODES &&
+           loss_is_large(settings, had, left);
 }
 
 bool loss_is_large_by_count(const struct inquiry *inquiry,
                             const struct course *course)
 {
-    return loss_is_large(inquiry,
+    return loss_is_large(inquiry->settings,
                          (struct capacity){ .nodes = course->before.nodes },
                          course->after);
 }
@@ -38,7 +42,8 @@ bool cluster_is_emptied(const struct inquiry *inquiry,
 bool cluster_drops(const struct inquiry *inquiry, const struct cluster *cluster,
                    const struct course *course)
 {
-    bool is_large = loss_is_large(inquiry, course->before, course->after);
+    bool is_large =
+        loss_is_large(inquiry->settings, course->before, course->after);
 
     if (course->nodes_lost.nodes < LEAST_DROP_NODES)
         return false;
@@ -104,6 +109,13 @@ struct phrase capacity_phrase(const struct node_group *group,
     return phrase;
 }
 
+struct phrase remainder_phrase(struct capacity capacity)
+{
+    return size_is_shown(capacity.nodes) && capacity.nodes.nodes == 0
+               ? (struct phrase){ "none" }
+               : capacity_phrase(NULL, capacity);
+}
+
 void say_if_reached(struct advice *advice, const struct node_group *group)
 {
     if (group->reached_by != NULL)
@@ -163,6 +175,19 @@ void advise_if_incomplete(struct advice *advice)
             "rejection first, since that may settle this too.\n");
     if (advice->plan->tool->if_incomplete != NULL)
         say(&advice->fix, "%s\n", advice->plan->tool->if_incomplete);
+}
+
+bool advise_if_moved(struct advice *advice)
+{
+    const struct cluster *cluster = advice->finding->cluster;
+
+    if (cluster->before->change.action != ACTION_DELETE ||
+        cluster->after == NULL ||
+        cluster->after->change.action != ACTION_CREATE)
+        return false;
+    advice->plan->tool->rename(&advice->fix, cluster->before->address,
+                               cluster->after->address);
+    return true;
 }
 
 void advise_creating_first(struct advice *advice,

@@ -10,12 +10,16 @@
     "scale-down", "capacity-gap", "nodes-roll", "bounds-exclude-live"
 
 /* Whether the policy's share of `had`, or more, is missing from `left`. */
-bool loss_is_large(const struct inquiry *inquiry, struct capacity had,
+bool loss_is_large(const struct settings *settings, struct capacity had,
                    struct capacity left);
 
-/* The same for a cluster, where enough nodes must go too. */
-bool cluster_loss_is_large(const struct inquiry *inquiry, struct capacity had,
-                           struct capacity left, struct size nodes_gone);
+/*
+ * Whether a cluster with only `left` has no nodes, or has lost that share and
+ * enough nodes, while no other compute makes up for it.
+ */
+bool cluster_falls_short(const struct settings *settings,
+                         const struct cluster *cluster, struct capacity had,
+                         struct capacity left, struct size nodes_gone);
 
 /*
  * A loss that is waived is reported wherever the node counts alone show it,
@@ -50,6 +54,9 @@ struct phrase capacity_phrase(const struct node_group *group,
 #define CAPACITY(advice, capacity)                                             \
     (capacity_phrase((advice)->group, capacity).text)
 
+/* The same for what a cluster has left, which may be "none". */
+struct phrase remainder_phrase(struct capacity capacity);
+
 /* Adds ", as its cluster ..." to the message if that is what changes the group.
  */
 void say_if_reached(struct advice *advice, const struct node_group *group);
@@ -63,6 +70,9 @@ void say_if_unweighed(struct advice *advice, struct capacity a,
 
 /* Starts the fix with what else may explain a finding about a cluster. */
 void advise_if_incomplete(struct advice *advice);
+
+/* Tells how to keep a cluster that is deleted and created at two addresses. */
+bool advise_if_moved(struct advice *advice);
 
 /* Adds the lines that make a group's replacement come first. */
 void advise_creating_first(struct advice *advice,

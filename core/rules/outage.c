@@ -83,12 +83,9 @@ static bool is_outage(const struct inquiry *inquiry,
     /* If nothing comes back, the loss is a lasting one and has other rules. */
     if (!(course->is_away || course->dips) || !any_comes_back(inquiry, cluster))
         return false;
-    if (size_equal(course->lowest.nodes, size_of(0)))
-        return cluster->other_compute != OTHER_COMPUTE_STANDS_ALONE;
-    return cluster->other_compute == OTHER_COMPUTE_NONE &&
-           cluster_loss_is_large(
-               inquiry, course->before, course->lowest,
-               size_plus(course->nodes_away, course->nodes_shed));
+    return cluster_falls_short(
+        inquiry->settings, cluster, course->before, course->lowest,
+        size_plus(course->nodes_away, course->nodes_shed));
 }
 
 static void check(struct inquiry *inquiry, const struct cluster *cluster)
@@ -112,6 +109,8 @@ static void describe_replaced(struct advice *advice)
         cluster->before->address,
         has_uncounted_nodes(cluster) ? "nodes"
                                      : CAPACITY(advice, course->before));
+    if (advise_if_moved(advice))
+        return;
     say(&advice->fix,
         "Undo the change that the %s marks as forcing the replacement. If a "
         "new cluster is meant, build it beside this one, and move the "
@@ -119,28 +118,44 @@ static void describe_replaced(struct advice *advice)
         plan_word(advice));
 }
 
+static void advise_deleting_later(struct advice *advice, struct capacity going)
+{
+    const struct course *course = advice->finding->detail;
+
+    say(&advice->fix,
+        "A delete does not wait for a create or a resize at another address. "
+        "Keep the old group in the code for this apply, and remove it in a "
+        "later one, once its pods have moved.");
+    if (cluster_falls_short(advice->settings, advice->finding->cluster,
+                            capacity_plus(course->after, going), course->after,
+                            going.nodes))
+        say(&advice->fix,
+            " Both will run by then, and removing the old one whole would fail "
+            "capacity-drop. So shrink it by half first, or acknowledge that "
+            "loss in the later change.");
+}
+
 static void advise_order(struct advice *advice)
 {
     const struct cluster *cluster = advice->finding->cluster;
     const struct node_group *replaced = largest_destroyed_first(cluster);
-    bool deletes = false;
+    struct capacity deleted = capacity_none();
 
     for (const struct member *each = cluster->members; each != NULL;
-         each = each->next)
-        deletes |= is_away(each) && !is_destroyed_first(each);
-    if (!deletes && replaced == NULL)
+         each = each->next) {
+        if (is_away(each) && !is_destroyed_first(each))
+            deleted = capacity_plus(deleted, member_course(each).before);
+    }
+    if (deleted.nodes.nodes > 0)
+        advise_deleting_later(advice, deleted);
+    else if (replaced == NULL)
         say(&advice->fix,
             "A group gets its new machines before it grows. Change the machine "
             "type and shrink the other groups in separate applies.");
-    if (deletes)
-        say(&advice->fix,
-            "A delete does not wait for a create or a resize at another "
-            "address. Keep the old group in the code for this apply, and "
-            "remove it in a later one, once its pods have moved. If it is half "
-            "of the cluster by then, acknowledge that loss.%s",
-            replaced != NULL ? " " : "");
     if (replaced == NULL)
         return;
+    if (deleted.nodes.nodes > 0)
+        say(&advice->fix, " ");
     say(&advice->fix, "Have each replacement created first, as follows for %s.",
         replaced->address);
     advise_creating_first(advice, replaced);
@@ -158,9 +173,7 @@ static void describe(struct advice *advice)
     say(&advice->message,
         "Until the new nodes are ready, the cluster goes from %s to %s",
         CAPACITY(advice, course->before),
-        size_is_shown(course->lowest.nodes) && course->lowest.nodes.nodes == 0
-            ? "none"
-            : CAPACITY(advice, course->lowest));
+        remainder_phrase(course->lowest).text);
     say_members(advice, is_away_or_shrinks);
     if (course->lowest.nodes.nodes > 0)
         say_if_unweighed(advice, course->before, course->lowest);

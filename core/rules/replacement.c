@@ -1,7 +1,10 @@
 #include "core/rules/replacement.h"
 
+#include "core/predict/successors.h"
 #include "core/rules/losses.h"
 #include "core/rules/wording.h"
+
+#define MAX_ADVISED_HEIRS 12
 
 bool replaces_nodes(const struct node_group *group)
 {
@@ -20,7 +23,7 @@ static void check_group(struct inquiry *inquiry, const struct node_group *group)
         return;
 
     struct course course = group_course(group);
-    if (loss_is_large(inquiry, course.before, course_left(&course)) ||
+    if (loss_is_large(inquiry->settings, course.before, course_left(&course)) ||
         (loss_is_large_by_count(inquiry, &course) &&
          inquiry_is_waived(inquiry, inquiry->rule->id, NULL, group)))
         find_in_group(inquiry, group);
@@ -58,7 +61,7 @@ static void check_successors(struct inquiry *inquiry,
 
         if (lineage == NULL || lineage->first_going != each->group ||
             inquiry_is_answered(inquiry, each->group) ||
-            !loss_is_large(inquiry, lineage->going, lineage->coming))
+            !loss_is_large(inquiry->settings, lineage->going, lineage->coming))
             continue;
         if (!is_summed && whole_cluster_drops(inquiry, cluster))
             return;
@@ -72,12 +75,31 @@ static void check_successors(struct inquiry *inquiry,
     }
 }
 
+static void advise_successors(struct advice *advice,
+                              const struct lineage *lineage)
+{
+    const struct node_group *own = advice->group;
+    const struct node_group *heir = lineage->first_coming;
+
+    say(&advice->fix, "A new group starts at the configured size.");
+    for (int left = MAX_ADVISED_HEIRS; heir != NULL && left > 0; left--) {
+        advice->group = heir;
+        say(&advice->fix, heir == lineage->first_coming ? " " : "\n");
+        say(&advice->fix, "Start %s with %sthe capacity that goes.",
+            heir->address, lineage->coming_count > 1 ? "its share of " : "");
+        advise_size(advice, SLOT_DESIRED, lineage_share(lineage, heir));
+        heir = group_effect(heir, EFFECT_CREATED)->next_coming;
+    }
+    if (heir != NULL)
+        say(&advice->fix, "\nSize the other %u in the same proportion.",
+            lineage->coming_count - MAX_ADVISED_HEIRS);
+    advice->group = own;
+}
+
 static void describe_successors(struct advice *advice,
                                 const struct lineage *lineage)
 {
     const struct node_group *heir = lineage->first_coming;
-    struct size needed = capacity_in_nodes(
-        lineage->going, 1.0 / lineage->coming_count, heir->after.machine);
 
     say(&advice->message, "The group is deleted");
     if (lineage->going_count > 1)
@@ -90,15 +112,8 @@ static void describe_successors(struct advice *advice,
         ", with the same machines, labels and taints, will take over: %s will "
         "become %s.",
         CAPACITY(advice, lineage->going), CAPACITY(advice, lineage->coming));
-    say(&advice->fix,
-        "A new group starts at the configured size. Start %s with the capacity "
-        "that goes.",
-        lineage->coming_count > 1 ? "each new one" : heir->address);
-
-    const struct node_group *own = advice->group;
-    advice->group = heir;
-    advise_size(advice, SLOT_DESIRED, needed);
-    advice->group = own;
+    say_if_unweighed(advice, lineage->going, lineage->coming);
+    advise_successors(advice, lineage);
 }
 
 static void advise_in_place(struct advice *advice, struct size needed)

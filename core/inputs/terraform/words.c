@@ -46,7 +46,7 @@ static void rename_resource(struct buffer *fix, const char *from,
                             const char *to)
 {
     say(fix,
-        "If this is a rename, say so, and the group stays as it is:"
+        "If this is a rename, say so, and nothing is destroyed:"
         "\n  moved {\n    from = %s\n    to   = %s\n  }",
         from, to);
 }

@@ -255,6 +255,7 @@ const struct kind kind_eks = {
     .types = types,
     .type_count = ARRAY_LEN(types),
     .cloud = CLOUD_AWS,
+    .default_machine = "t3.medium",
     .has_sizes = has_sizes,
     .predict = predict,
     .object = eks_object,

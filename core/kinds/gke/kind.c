@@ -147,6 +147,7 @@ const struct kind kind_gke = {
     .types = types,
     .type_count = ARRAY_LEN(types),
     .cloud = CLOUD_GOOGLE,
+    .default_machine = "e2-medium",
     .settle = gke_settle,
     .has_sizes = gke_has_sizes,
     .predict = gke_predict,

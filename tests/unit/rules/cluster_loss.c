@@ -125,6 +125,13 @@ static struct rule_case cases[] = {
                       .machine = "m6i.large" } } },
       .says = { "from 6 nodes (12 vCPUs, 48 GiB) to 3 nodes (6 vCPUs, 24 "
                 "GiB)" } },
+    { DROPS("the old group goes after a handover"),
+      { .groups = { WEB_GOES, { KEEP("b", "3/6/9") } } },
+      .says = { "shrink it by half before" },
+      .omits = { "new groups", "ignore_changes" } },
+    { HOLDS("it was shrunk by half first"),
+      { .groups = { { DELETE("web", "0/3/9") }, { KEEP("b", "3/6/9") } } },
+      .findings = "capacity-gap web" },
     { DROPS("the policy's share goes"),
       { .groups = { { UPDATE("web", "1/7/20", "1/4/20") } },
         .policy = "{'capacity_loss_percent':40}" } },
