@@ -55,14 +55,42 @@ static bool is_fault_in_code(const struct node_group *group)
     return !group->prediction.resends_desired;
 }
 
+/* In a blue/green switch, the old groups' capacity is what is needed. */
+static struct size say_handover(struct advice *advice, struct size own)
+{
+    const struct node_group *group = advice->group;
+    const struct handover *handover = group->cluster->handover;
+    struct size share = handover_share(group);
+
+    if (!size_above(share, own))
+        return own;
+    say(&advice->fix, "%s", handover->largest->address);
+    if (handover->count > 1)
+        say(&advice->fix, " and %u more give up their floors",
+            handover->count - 1);
+    else
+        say(&advice->fix, " gives up its floor");
+    say(&advice->fix,
+        " in this %s, with %s. This group's share of that is %s.\n",
+        plan_word(advice), CAPACITY(advice, handover->capacity),
+        NODES(advice, share));
+    /* Once both run, deleting the old one would halve the cluster. */
+    if (handover->largest->change.action == ACTION_DELETE)
+        say(&advice->fix, "Keep the old group in the code for this apply, with "
+                          "a minimum of 0. Delete it in a later one, once it "
+                          "has been drained and has shrunk.\n");
+    return share;
+}
+
 static void advise_in_code(struct advice *advice, enum slot bound)
 {
     const struct node_group *group = advice->group;
     const struct sizes *sent = &group->prediction.result;
-    struct size wanted = size_is_known(group->before.sizes.desired)
-                             ? capacity_in_nodes(group_course(group).before, 1,
-                                                 group->after.machine)
-                             : sent->desired;
+    struct size kept = size_is_known(group->before.sizes.desired)
+                           ? capacity_in_nodes(group_course(group).before, 1,
+                                               group->after.machine)
+                           : sent->desired;
+    struct size wanted = bound == SLOT_MIN ? say_handover(advice, kept) : kept;
 
     if (group->change.action == ACTION_REPLACE)
         say(&advice->fix,
@@ -72,7 +100,7 @@ static void advise_in_code(struct advice *advice, enum slot bound)
     say(&advice->fix, "Move %s, or set %s within the bounds.",
         FIELD(advice, bound), FIELD(advice, SLOT_DESIRED));
     advise_setting(advice, SLOT_DESIRED, size_within(wanted, sent));
-    if (group->before.exists && size_above(wanted, sent->max))
+    if (size_above(kept, sent->max) && group->before.exists)
         say(&advice->fix, "\nThat is less than the %s it has now. %s",
             NODES(advice, group_nodes_before(group)),
             group->kind->when_shrinking);
@@ -91,40 +119,13 @@ static void say_when_read(struct advice *advice)
         buffer_add(&advice->fix, text);
 }
 
-/* In a blue/green switch, the old groups' capacity is the size that is needed.
- */
-static void say_handover(struct advice *advice)
-{
-    const struct node_group *group = advice->group;
-    const struct handover *handover = group->cluster->handover;
-    struct size share = handover_share(group);
-
-    if (!size_above(share, own_wanted_size(group)))
-        return;
-    say(&advice->fix, "%s", handover->largest->address);
-    if (handover->count > 1)
-        say(&advice->fix, " and %u more give up their floors",
-            handover->count - 1);
-    else
-        say(&advice->fix, " gives up its floor");
-    say(&advice->fix,
-        " in this %s, with %s. This group's share of that is %s.\n",
-        plan_word(advice), CAPACITY(advice, handover->capacity),
-        NODES(advice, share));
-    /* Once both run, deleting the old one would halve the cluster. */
-    if (handover->largest->change.action == ACTION_DELETE)
-        say(&advice->fix, "Keep the old group in the code for this apply, with "
-                          "a minimum of 0. Delete it in a later one, once it "
-                          "has been drained and has shrunk.\n");
-}
-
 static struct sizes sizes_to_advise(struct advice *advice, enum slot bound)
 {
     const struct node_group *group = advice->group;
 
     if (bound == SLOT_MAX)
         return resize_target(group, group_current_sizes(group)->desired);
-    say_handover(advice);
+    say_handover(advice, own_wanted_size(group));
     return growth_target(group);
 }
 

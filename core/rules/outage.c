@@ -130,9 +130,8 @@ static void advise_deleting_later(struct advice *advice, struct capacity going)
                             capacity_plus(course->after, going), course->after,
                             going.nodes))
         say(&advice->fix,
-            " Both will run by then, and removing the old one whole would fail "
-            "capacity-drop. So shrink it by half first, or acknowledge that "
-            "loss in the later change.");
+            " Removing it whole would then fail capacity-drop, so shrink it by "
+            "half first, or acknowledge that loss in the later change.");
 }
 
 static void advise_order(struct advice *advice)

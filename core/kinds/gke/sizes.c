@@ -68,6 +68,10 @@ void gke_settle(struct node_group *group)
     group->code[SLOT_DESIRED].alternative |= after->traits & INITIAL_COUNT;
     group->code[SLOT_MIN].alternative |= after->traits & TOTAL_BOUNDS;
     group->code[SLOT_MAX].alternative |= after->traits & TOTAL_BOUNDS;
+    /* Advice to add node_count would have every apply undo the autoscaler. */
+    group->code[SLOT_DESIRED].alternative |=
+        group_is_created(group) && group->type->role == ROLE_GROUP &&
+        after->autoscaled && after->sizes.desired.state == SIZE_ABSENT;
     /* initial_node_count does not claim to be the size of a running pool. */
     if (group->code[SLOT_DESIRED].alternative)
         group->code[SLOT_DESIRED].value = (struct size){ 0 };
