@@ -137,7 +137,7 @@ static void check_drop(struct inquiry *inquiry, const struct cluster *cluster)
 }
 
 /* Only the ways out that fit what the plan does. */
-static void advise_on_drop(struct advice *advice)
+static void advise_on_drop(struct advice *advice, const struct kind *kind)
 {
     const struct cluster *cluster = advice->finding->cluster;
     const struct node_group *resized = NULL;
@@ -162,8 +162,7 @@ static void advise_on_drop(struct advice *advice)
         say(&advice->fix, " Where an autoscaler owns a size, put it in %s.",
             ignore_word(advice));
     say(&advice->fix, " %s",
-        (resized != NULL ? resized : cluster->members->group)
-            ->kind->when_shrinking);
+        (resized != NULL ? resized->kind : kind)->when_shrinking);
 }
 
 static void describe_drop(struct advice *advice)
@@ -185,7 +184,7 @@ static void describe_drop(struct advice *advice)
         say(&advice->fix,
             "Each zone that the cluster leaves takes its nodes along. Leave "
             "one at a time, or first grow the pools.\n");
-    advise_on_drop(advice);
+    advise_on_drop(advice, group->kind);
 }
 
 const struct rule rule_capacity_drop = {
