@@ -22,6 +22,9 @@ static inline void list_add(struct list *list, void *item)
     list->items[list->count++] = item;
 }
 
+/* For a list of strings. */
+void list_sort_texts(struct list *list);
+
 static inline void list_free(struct list *list)
 {
     free(list->items);

@@ -188,11 +188,6 @@ static bool find_files(const char *folder, struct list *paths,
     return ok;
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static size_t count_skipped(const struct inputs *inputs)
 {
     return inputs->other_json.count + inputs->linked_folders.count;
@@ -206,8 +201,7 @@ static void read_folder(struct inputs *inputs, struct gate *gate,
     bool listed = find_files(folder, &paths, &err);
     size_t skipped_before = count_skipped(inputs);
 
-    if (paths.count > 1)
-        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    list_sort_texts(&paths);
     for (size_t i = 0; i < paths.count; i++) {
         char *path = paths.items[i];
         const char *below = path + strlen(folder);

@@ -97,31 +97,6 @@ const char *reading_name(struct reading *reading, struct field resource,
     return plan_intern(reading->plan, value_text(field.value));
 }
 
-const char *reading_list(struct reading *reading, struct field list,
-                         const char *path)
-{
-    struct buffer joined = { 0 };
-
-    for (struct field each = field_first(list); each.value != NULL;
-         each = field_next(each)) {
-        const char *text =
-            path != NULL ? field_text(each, path) : value_text(each.value);
-
-        if (text == NULL || *text == '\0') {
-            buffer_truncate(&joined, 0);
-            break;
-        }
-        if (joined.len > 0)
-            buffer_add_char(&joined, ',');
-        buffer_add(&joined, text);
-    }
-
-    const char *interned =
-        plan_intern_part(reading->plan, joined.bytes, joined.len);
-    buffer_free(&joined);
-    return interned;
-}
-
 void reading_link(struct reading *reading, struct field block,
                   const char *id_path, const char *name_path,
                   struct group_state *state)

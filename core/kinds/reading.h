@@ -46,10 +46,6 @@ const char *reading_text(struct reading *reading, struct field resource,
 const char *reading_name(struct reading *reading, struct field resource,
                          const char *path, struct group_state *state);
 
-/* The strings of a list, or those at `path` in each element, with commas. */
-const char *reading_list(struct reading *reading, struct field list,
-                         const char *path);
-
 /* Reads a block that names a launch template, if the group has it. */
 void reading_link(struct reading *reading, struct field block,
                   const char *id_path, const char *name_path,

@@ -166,6 +166,13 @@ def test_findings(case):
     assert rules(check(document)) == expected
 
 
+def test_a_successor_may_list_the_same_types_in_another_order():
+    types = ["m6i.large", "m5.large"]
+    old, new = eks("1/12/20", instance_types=types), eks("1/3/20", "b", instance_types=types[::-1])
+    document = plan(delete(old), create(new), keep(eks("1/30/40", "big")))
+    assert "replacement-shrinks" in rules(check(document))
+
+
 @pytest.mark.parametrize("minutes, expected", [(13, ""), (16, "stale-plan")])
 def test_a_plan_goes_stale_after_a_quarter_of_an_hour(minutes, expected):
     assert rules(check(resize("3/6/9", "3/6/18", age_minutes=minutes))) == expected
