@@ -20,8 +20,10 @@ void hcl_add(struct hcl_builder *builder, const char *key,
              struct hcl_lazy *lazy)
 {
     struct added added = { { key, lazy }, builder->members.len };
+    size_t key_len = key != NULL ? strlen(key) : 0;
 
-    if (hcl_spend(builder->run, 4 + (key != NULL ? strlen(key) / 8 : 0)))
+    if (hcl_spend(builder->run,
+                  HCL_STEPS_PER_MEMBER + key_len / HCL_BYTES_COPIED_PER_STEP))
         buffer_append(&builder->members, &added, sizeof added);
     else
         hcl_abandon(builder, hcl_not_understood());

@@ -5,11 +5,6 @@
 #include "core/hcl/collection.h"
 #include "core/hcl/number.h"
 
-static bool is_primitive(uint8_t type)
-{
-    return type >= HCL_BOOL && type <= HCL_STRING;
-}
-
 /* A null has a type too. */
 static uint8_t type_of(struct hcl_value value)
 {
@@ -31,9 +26,9 @@ static struct hcl_value change_type(struct hcl_run *run, struct hcl_value value,
     if (value.type == HCL_NULL) {
         uint8_t was = value.null_type;
         bool fits = was == HCL_NULL || was == type || was == HCL_STRING ||
-                    (type == HCL_STRING && is_primitive(was));
+                    (type == HCL_STRING && hcl_is_primitive(was));
 
-        if (run->strict && (!fits || value.loose))
+        if (run->errors_matter && (!fits || value.loose))
             return hcl_not_understood();
         return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)type);
     }
@@ -82,7 +77,7 @@ static struct hcl_value unify_blindly(struct hcl_run *run,
         value.type == HCL_SET && (other.loose || (type_of(other) != HCL_SET &&
                                                   type_of(other) != HCL_TUPLE));
 
-    if (run->strict || may_become_set || may_become_list)
+    if (run->errors_matter || may_become_set || may_become_list)
         return hcl_not_understood();
     value.loose = value.type != HCL_STRING;
     return value;
@@ -111,14 +106,15 @@ struct hcl_value hcl_unify(struct hcl_run *run, struct hcl_value value,
         value.loose = other.loose;
         return value;
     }
-    if (!is_primitive(mine) || !is_primitive(theirs))
+    if (!hcl_is_primitive(mine) || !hcl_is_primitive(theirs))
         return unify_blindly(run, value, other);
     if (mine == HCL_STRING || theirs == HCL_STRING)
         return hcl_convert(run, value, HCL_STRING);
     value.loose |= other.loose;
-    return mine == theirs ? value
-           : value.loose  ? hcl_not_understood()
-                          : hcl_error();
+    if (mine == theirs)
+        return value;
+    /* A number and a bool have no common type, unless one is now a string. */
+    return value.loose ? hcl_not_understood() : hcl_error();
 }
 
 /* The type that all members convert to, if they are all primitives. */
@@ -130,7 +126,7 @@ static uint8_t common_primitive(struct hcl_run *run,
     for (size_t i = 0; i < collection.count; i++) {
         struct hcl_value member = hcl_element(run, collection, i);
 
-        if (!is_primitive(type_of(member)))
+        if (!hcl_is_primitive(type_of(member)))
             return HCL_NOT_UNDERSTOOD;
         has[type_of(member)] = true;
         loose |= member.loose;
@@ -184,7 +180,7 @@ struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,
 {
     struct hcl_builder builder = { .run = run };
 
-    if (collection.type == HCL_NULL && !run->strict)
+    if (collection.type == HCL_NULL && !run->errors_matter)
         return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)type);
     if (collection.type == HCL_NULL)
         return hcl_not_understood();
@@ -193,7 +189,7 @@ struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,
         return hcl_unfit(collection);
 
     /* Only a set, or try(), needs every member. */
-    if (type != HCL_SET && !run->strict) {
+    if (type != HCL_SET && !run->errors_matter) {
         collection.loose |=
             collection.type == HCL_TUPLE || collection.type == HCL_OBJECT;
         collection.type = (uint8_t)type;
@@ -219,6 +215,7 @@ static struct hcl_value primitives_equal(struct hcl_run *run,
 {
     int order;
 
+    /* Their types are in doubt, so only different texts settle it. */
     if (a.loose || b.loose) {
         a = hcl_convert(run, a, HCL_STRING);
         b = hcl_convert(run, b, HCL_STRING);
@@ -273,9 +270,9 @@ struct hcl_value hcl_equal(struct hcl_run *run, struct hcl_value a,
         return hcl_bool(a.type == b.type);
     if (a.type == HCL_NAMESPACE || b.type == HCL_NAMESPACE)
         return hcl_not_understood();
-    if (is_primitive(a.type) != is_primitive(b.type))
+    if (hcl_is_primitive(a.type) != hcl_is_primitive(b.type))
         return hcl_bool(false);
-    if (is_primitive(a.type))
+    if (hcl_is_primitive(a.type))
         return primitives_equal(run, a, b);
     if (!hcl_enter(run))
         return hcl_not_understood();

@@ -55,7 +55,7 @@ static void add_member(struct hcl_builder *builder, const char *key,
                        const struct hcl_expression *value,
                        const struct hcl_scope *scope)
 {
-    if (builder->run->strict)
+    if (builder->run->errors_matter)
         hcl_add_value(builder, key, hcl_evaluate(builder->run, value, scope));
     else
         hcl_add(builder, key, hcl_delay(builder->run, value, scope));
@@ -123,7 +123,7 @@ static struct hcl_value run_loop(struct hcl_run *run,
     if (!hcl_is_collection(collection))
         return hcl_unfit(collection);
     /* Terraform tries the condition once even then, and that can fail. */
-    if (run->strict && loop->condition != NULL && collection.count == 0)
+    if (run->errors_matter && loop->condition != NULL && collection.count == 0)
         return hcl_not_understood();
     if (loop->key != NULL)
         builder.repeats = loop->groups ? REPEATS_GROUP : REPEATS_FAIL;
@@ -151,11 +151,12 @@ static struct hcl_value run_splat(struct hcl_run *run,
 
         if (source.type != HCL_NULL)
             hcl_add_value(&builder, NULL, source);
-        else if (run->strict && (source.null_type != HCL_NULL || source.loose))
+        else if (run->errors_matter &&
+                 (source.null_type != HCL_NULL || source.loose))
             hcl_abandon(&builder, hcl_not_understood());
         source = hcl_build(&builder, HCL_TUPLE);
     }
-    if (run->strict && source.type != HCL_TUPLE && !hcl_failed(source) &&
+    if (run->errors_matter && source.type != HCL_TUPLE && !hcl_failed(source) &&
         source.count == 0)
         return hcl_not_understood();
 
@@ -183,16 +184,16 @@ static struct hcl_value heed_other_branch(struct hcl_run *run,
                                           const struct hcl_expression *branch,
                                           const struct hcl_scope *scope)
 {
-    bool strict_outside = run->strict;
+    bool mattered_outside = run->errors_matter;
     struct hcl_step steps[8];
 
-    run->strict |= !hcl_is_collection(chosen);
+    run->errors_matter |= !hcl_is_collection(chosen);
 
     struct hcl_value other = hcl_evaluate(run, branch, scope);
-    run->strict = strict_outside;
+    run->errors_matter = mattered_outside;
     /* A reference that fails has no type; other failures may keep theirs. */
     if (other.type == HCL_ERROR &&
-        hcl_steps(branch, steps, ARRAY_LEN(steps)) > 0)
+        hcl_split_path(branch, steps, ARRAY_LEN(steps)) > 0)
         return chosen;
     return hcl_unify(run, chosen, other);
 }
@@ -209,7 +210,8 @@ static struct hcl_value choose(struct hcl_run *run,
 
     struct hcl_value chosen =
         hcl_evaluate(run, truth.truth ? first : second, scope);
-    if (hcl_failed(chosen) || (chosen.type == HCL_STRING && !run->strict))
+    if (hcl_failed(chosen) ||
+        (chosen.type == HCL_STRING && !run->errors_matter))
         return chosen;
 
     return heed_other_branch(run, chosen, truth.truth ? second : first, scope);
@@ -279,7 +281,8 @@ static struct hcl_value compute(struct hcl_run *run, const void *subject,
     /* Where a constant is expected, a JSON string is not a template. */
     if (node->form == FORM_JSON_STRING && scope->globals != NULL)
         node = hcl_parse_template(run, node->text, node->place);
-    if (has_text(node) && !hcl_spend(run, strlen(node->text) / 64))
+    if (has_text(node) &&
+        !hcl_spend(run, strlen(node->text) / HCL_BYTES_READ_PER_STEP))
         return hcl_not_understood();
     switch (node->form) {
     case FORM_NAME:

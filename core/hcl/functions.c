@@ -80,14 +80,14 @@ static struct hcl_value attempt(struct hcl_run *run,
                                 const struct hcl_expression *alternative,
                                 const struct hcl_scope *scope)
 {
-    bool strict_outside = run->strict;
+    bool mattered_outside = run->errors_matter;
     struct hcl_value value = hcl_error();
 
-    run->strict = true;
+    run->errors_matter = true;
     for (; alternative != NULL && value.type == HCL_ERROR;
          alternative = alternative->next)
         value = hcl_evaluate(run, alternative, scope);
-    run->strict = strict_outside;
+    run->errors_matter = mattered_outside;
     return value;
 }
 
@@ -116,7 +116,8 @@ static void gather(struct hcl_run *run, const struct hcl_expression *each,
             value = hcl_not_understood();
             spreads = false;
         }
-        for (size_t i = 0; i < (spreads ? value.count : 1) && hcl_spend(run, 4);
+        for (size_t i = 0; i < (spreads ? value.count : 1) &&
+                           hcl_spend(run, HCL_STEPS_PER_MEMBER);
              i++) {
             struct hcl_value argument =
                 spreads ? hcl_element(run, value, i) : value;
@@ -138,7 +139,8 @@ static struct hcl_value apply(struct hcl_run *run,
     for (size_t i = 0; i < count; i++) {
         arguments[i] = fit(run, arguments[i], *letter);
         if (arguments[i].type == HCL_ERROR ||
-            (hcl_failed(arguments[i]) && (*letter != '?' || run->strict)))
+            (hcl_failed(arguments[i]) &&
+             (*letter != '?' || run->errors_matter)))
             return arguments[i];
         letter += letter[1] != '\0';
     }

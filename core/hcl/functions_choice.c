@@ -13,9 +13,12 @@ static bool is_blank(struct hcl_value value)
 /* Beside these, Terraform may pass over a collection that it should pick. */
 static bool upsets_choice(const struct call *call, struct hcl_value argument)
 {
+    bool may_be_untyped_null =
+        argument.type == HCL_NULL && (argument.null_type == HCL_NULL ||
+                                      argument.null_type == HCL_NOT_UNDERSTOOD);
+
     return argument.type == HCL_STRING || hcl_failed(argument) ||
-           (call->count > 2 && argument.type == HCL_NULL &&
-            argument.null_type <= HCL_NULL);
+           (call->count > 2 && may_be_untyped_null);
 }
 
 struct hcl_value call_coalesce(const struct call *call)
@@ -75,8 +78,7 @@ static struct hcl_value default_for_map(struct hcl_run *run,
     struct hcl_value member =
         map.count > 0 ? hcl_element(run, map, 0) : hcl_not_understood();
 
-    if (member.type >= HCL_BOOL && member.type <= HCL_STRING && !map.loose &&
-        !member.loose)
+    if (hcl_is_primitive(member.type) && !map.loose && !member.loose)
         return hcl_convert(run, fallback, member.type);
     if (fallback.type == HCL_STRING && member.type != HCL_STRING &&
         (hcl_convert(run, fallback, HCL_NUMBER).type != HCL_ERROR ||
@@ -94,7 +96,7 @@ struct hcl_value call_lookup(const struct call *call)
     bool found = hcl_find(mapping, call->arguments[1].string, &position);
 
     if (call->count == 3 && (mapping.type == HCL_MAP || mapping.loose) &&
-        (!found || call->run->strict)) {
+        (!found || call->run->errors_matter)) {
         fallback = default_for_map(call->run, mapping, fallback);
         if (hcl_failed(fallback))
             return hcl_not_understood();

@@ -142,6 +142,13 @@ struct hcl_value call_length(const struct call *call)
     return hcl_whole((int64_t)strlen(value.string));
 }
 
+/* merge() passes over a null, but fails on one whose type is not a mapping. */
+static bool suits_merge(struct hcl_value null)
+{
+    return null.null_type == HCL_OBJECT || null.null_type == HCL_MAP ||
+           (null.null_type == HCL_NULL && !null.loose);
+}
+
 struct hcl_value call_merge(const struct call *call)
 {
     struct hcl_builder builder = { .run = call->run };
@@ -153,13 +160,12 @@ struct hcl_value call_merge(const struct call *call)
         if (hcl_is_mapping(part))
             hcl_add_all(&builder, part);
         else if (part.type != HCL_NULL ||
-                 (call->run->strict && part.null_type < HCL_OBJECT &&
-                  (part.null_type != HCL_NULL || part.loose)))
+                 (call->run->errors_matter && !suits_merge(part)))
             hcl_abandon(&builder, hcl_not_understood());
         may_all_be_maps &= part.type != HCL_OBJECT || part.loose;
         all_null &= part.type == HCL_NULL;
     }
-    if (all_null && call->run->strict)
+    if (all_null && call->run->errors_matter)
         hcl_abandon(&builder, hcl_not_understood());
 
     struct hcl_value merged = hcl_build(&builder, HCL_OBJECT);

@@ -149,8 +149,7 @@ static struct hcl_value get_global(struct hcl_run *run, void *instance,
         return open_section(instance, "module", compute_call);
     if (text_equal(name, "data"))
         return HCL_VALUE(HCL_NAMESPACE, .get = get_data, .owner = instance);
-    /* A resource's type starts with its provider; `path` and the like do not.
-     */
+    /* A resource's type is PROVIDER_KIND, unlike `path` and `terraform`. */
     if (strchr(name, '_') == NULL)
         return hcl_not_understood();
     return open_section(instance, name, compute_resource);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* Only an identity: its declarations are in the run's memory. */
+/* Its declarations are not here, but in slots that it owns: see hcl_slot(). */
 struct hcl_module {
     size_t file_count;
 };
@@ -131,6 +131,25 @@ static bool has_tofu_twin(const char *path, struct file_name name,
     return found;
 }
 
+/* Loads either the override files or all the others. */
+static bool load_files(struct loader *loader, const struct hcl_file *files,
+                       size_t count, bool as_opentofu)
+{
+    for (const struct hcl_file *file = files; file < files + count; file++) {
+        struct file_name name = read_name(file->path);
+        bool is_code = name.is_tf;
+
+        if (as_opentofu)
+            is_code =
+                name.is_tofu ||
+                (name.is_tf && !has_tofu_twin(file->path, name, files, count));
+        if (is_code && name.is_override == loader->overriding &&
+            !load_file(loader, file))
+            return false;
+    }
+    return true;
+}
+
 const struct hcl_module *hcl_load_module(struct hcl_run *run,
                                          const struct hcl_file *files,
                                          size_t count, bool as_opentofu,
@@ -140,22 +159,11 @@ const struct hcl_module *hcl_load_module(struct hcl_run *run,
                              arena_zeroed(&run->arena, sizeof *loader.module),
                              .err = err };
 
-    /* Overrides come after all other files. */
-    for (size_t turn = 0; turn < 2 * count; turn++) {
-        const struct hcl_file *file =
-            &files[turn < count ? turn : turn - count];
-        struct file_name name = read_name(file->path);
-        bool is_code = name.is_tf;
-
-        if (as_opentofu)
-            is_code =
-                name.is_tofu ||
-                (name.is_tf && !has_tofu_twin(file->path, name, files, count));
-        loader.overriding = turn >= count;
-        if (is_code && name.is_override == loader.overriding &&
-            !load_file(&loader, file))
-            return NULL;
-    }
+    if (!load_files(&loader, files, count, as_opentofu))
+        return NULL;
+    loader.overriding = true;
+    if (!load_files(&loader, files, count, as_opentofu))
+        return NULL;
     if (loader.module->file_count == 0) {
         error_set(err, ERROR_UNREADABLE, "there is no .tf file");
         return NULL;

@@ -80,8 +80,7 @@ static bool rounds_to_whole(struct hcl_number whole, struct hcl_number literal)
     for (int bit = ilogb(literal.value) + 1; bit < TERRAFORM_BITS; bit++)
         cut_off = cut_off * 2 % scale;
 
-    /* In units of the product's last bit, which are finer below a power of 2.
-     */
+    /* In units of the product's last bit, which halve below a power of 2. */
     bool was_rounded_down = 2 * cut_off < scale;
     double error =
         ldexp((double)(times * (was_rounded_down ? cut_off : scale - cut_off)) /

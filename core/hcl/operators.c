@@ -22,11 +22,11 @@ static struct hcl_value combine(struct hcl_run *run, bool decisive,
 {
     struct hcl_value a = hcl_evaluate_as(run, left, scope, HCL_BOOL);
 
-    if (!run->strict && !hcl_failed(a) && a.truth == decisive)
+    if (!run->errors_matter && !hcl_failed(a) && a.truth == decisive)
         return a;
 
     struct hcl_value b = hcl_evaluate_as(run, left->next, scope, HCL_BOOL);
-    if (!run->strict && !hcl_failed(b) && b.truth == decisive)
+    if (!run->errors_matter && !hcl_failed(b) && b.truth == decisive)
         return b;
     /* Whether one side's error is raised differs between Terraform versions. */
     if (hcl_failed(a) || hcl_failed(b))

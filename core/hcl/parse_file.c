@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define BYTES_PARSED_PER_STEP 16
 
 static struct hcl_item *parse_items(struct parser *parser, char end);
 
@@ -119,7 +120,7 @@ parse_string(struct hcl_run *run, const char *text, struct hcl_place place,
         run, text, place, .in_brackets = true, .in_string = true, .err = &unused
     };
 
-    hcl_spend(run, strlen(text) / 16);
+    hcl_spend(run, strlen(text) / BYTES_PARSED_PER_STEP);
 
     const struct hcl_expression *parsed = parse(&parser);
     if (parser_peek(&parser) != '\0' || parser.failed)

@@ -24,7 +24,7 @@ void parser_fail(struct parser *parser, const char *expected);
 /* Moves on by `len` bytes, counting lines. */
 void parser_advance(struct parser *parser, size_t len);
 
-/* And comments. */
+/* Skips spaces and comments, and in brackets newlines too. */
 void parser_skip_space(struct parser *parser);
 
 /* Each of these first skips space. The first two run many times a token. */

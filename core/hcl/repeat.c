@@ -28,7 +28,7 @@ local_behind(struct hcl_instance *instance,
 {
     struct hcl_step steps[2];
 
-    if (hcl_steps(reference, steps, 2) != 2 ||
+    if (hcl_split_path(reference, steps, 2) != 2 ||
         !text_equal(steps[0].text, "local"))
         return NULL;
 

@@ -49,8 +49,8 @@ struct hcl_resource hcl_locate(struct hcl_instance *root, const char *address)
     const struct hcl_step *step = steps;
     const struct hcl_step *end =
         steps +
-        hcl_steps(hcl_parse_expression(root->host->run, address, nowhere),
-                  steps, ARRAY_LEN(steps));
+        hcl_split_path(hcl_parse_expression(root->host->run, address, nowhere),
+                       steps, ARRAY_LEN(steps));
     struct hcl_resource resource = { .instance = root };
 
     while (end - step >= 2 && text_equal(step->text, "module")) {
@@ -118,7 +118,7 @@ static bool add_dynamic(struct hcl_run *run, const struct hcl_item *dynamic,
 
     if (for_each == NULL || content == NULL ||
         (iterator != NULL &&
-         hcl_steps(hcl_unquoted(run, iterator), &name, 1) == 0))
+         hcl_split_path(hcl_unquoted(run, iterator), &name, 1) == 0))
         return false;
 
     struct hcl_value members = hcl_evaluate(run, for_each, scope);
@@ -214,6 +214,7 @@ struct hcl_place hcl_argument_place(struct hcl_run *run, struct hcl_body body,
     return hcl_place_in(body.scope, place);
 }
 
+/* `steps` may give the block number 0 where `path` leaves it out. */
 static bool covers(struct hcl_run *run, const struct hcl_step *steps,
                    size_t count, const char *path)
 {
@@ -240,7 +241,7 @@ static struct hcl_value list_covers(struct hcl_run *run,
     for (; each != NULL && hcl_spend(run, 1); each = each->next) {
         struct hcl_step steps[MAX_IGNORED_STEPS];
         size_t count =
-            hcl_steps(hcl_unquoted(run, each), steps, ARRAY_LEN(steps));
+            hcl_split_path(hcl_unquoted(run, each), steps, ARRAY_LEN(steps));
 
         if (count == 0)
             answer = hcl_not_understood();
@@ -255,8 +256,7 @@ struct hcl_value hcl_ignores(struct hcl_run *run,
 {
     const struct hcl_expression *list = NULL;
 
-    /* An override's list replaces the one before unless empty, but not `all`.
-     */
+    /* The last list that is not empty wins, but no override undoes `all`. */
     for (; resource != NULL; resource = resource->base) {
         const struct hcl_expression *given = hcl_attribute(
             run, first_named(run, resource, "lifecycle"), "ignore_changes");

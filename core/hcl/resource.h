@@ -20,8 +20,10 @@ struct hcl_resource {
     struct hcl_place place;        /* Its own, or else the nearest call's. */
 };
 
-/* Loads only the modules on the way. It finds actions too, and ignores what
- * follows an instance's address. */
+/*
+ * Loads only the modules on the way. It finds actions too, and ignores what
+ * follows an instance's address.
+ */
 struct hcl_resource hcl_locate(struct hcl_instance *root, const char *address);
 
 /*

@@ -48,6 +48,6 @@ void **hcl_slot(struct hcl_run *run, const void *owner, const char *kind,
     buffer_append(key, &owner, sizeof owner);
     buffer_append(key, kind, strlen(kind) + 1);
     buffer_add(key, name);
-    hcl_spend(run, key->len / 64);
+    hcl_spend(run, key->len / HCL_BYTES_READ_PER_STEP);
     return &table_put(&run->memory, key->bytes, key->len)->value;
 }

@@ -16,11 +16,16 @@
 #define HCL_MAX_DEPTH 512 /* Of values that wait for one another. */
 #define HCL_MAX_STEPS 10000000
 
+/* A step is about the work of evaluating one node. */
+#define HCL_BYTES_READ_PER_STEP 64
+#define HCL_BYTES_COPIED_PER_STEP 8
+#define HCL_STEPS_PER_MEMBER 4
+
 /* Start from `{ 0 }`. Every tree and value dies with it. One thread only. */
 struct hcl_run {
     struct arena arena;
-    struct table memory;
-    struct buffer key;
+    struct table memory; /* See hcl_slot(). */
+    struct buffer key;   /* Scratch space for looking into it. */
     size_t text_bytes, steps;
     unsigned depth;
 
@@ -29,8 +34,12 @@ struct hcl_run {
 
     /* Those of every value that the present evaluation has looked at. */
     uint8_t marks;
-    /* Inside try() or can(), where an error in any part changes the result. */
-    bool strict;
+    /*
+     * Elsewhere we rely on Terraform having made a plan, and skip whatever
+     * could only raise an error. Inside try() and can(), that proves nothing:
+     * an error in any part changes the result, so every part is looked at.
+     */
+    bool errors_matter;
 };
 
 void hcl_run_free(struct hcl_run *run);

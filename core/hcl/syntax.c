@@ -1,6 +1,8 @@
 /* Questions about a tree that need no evaluation. */
 #include "core/hcl/syntax.h"
 
+#define ITEMS_PASSED_PER_STEP 16
+
 const struct hcl_expression *hcl_unquoted(struct hcl_run *run,
                                           const struct hcl_expression *quoted)
 {
@@ -23,7 +25,7 @@ const struct hcl_expression *hcl_attribute(struct hcl_run *run,
                 found = item->value;
         }
     }
-    hcl_spend(run, passed / 16);
+    hcl_spend(run, passed / ITEMS_PASSED_PER_STEP);
     return found;
 }
 
@@ -42,8 +44,8 @@ static bool is_step(const struct hcl_expression *path)
            path->first->next->form == FORM_NUMBER;
 }
 
-size_t hcl_steps(const struct hcl_expression *path, struct hcl_step *steps,
-                 size_t room)
+size_t hcl_split_path(const struct hcl_expression *path, struct hcl_step *steps,
+                      size_t room)
 {
     const struct hcl_expression *root = path;
     size_t count = 1;

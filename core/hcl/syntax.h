@@ -97,8 +97,8 @@ struct hcl_step {
     const char *text;
 };
 
-/* Returns the count, or 0 unless it is such a path and there is room for it. */
-size_t hcl_steps(const struct hcl_expression *path, struct hcl_step *steps,
-                 size_t room);
+/* Fills `steps` and counts them. 0 if it is no such path, or is too long. */
+size_t hcl_split_path(const struct hcl_expression *path, struct hcl_step *steps,
+                      size_t room);
 
 #endif

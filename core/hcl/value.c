@@ -1,7 +1,5 @@
 #include "core/hcl/value.h"
 
-#define BYTES_PER_STEP 8
-
 struct hcl_value hcl_unfit(struct hcl_value operand)
 {
     if (hcl_failed(operand))
@@ -17,7 +15,7 @@ bool hcl_append(struct hcl_run *run, struct buffer *text, const char *more)
 {
     size_t len = strlen(more);
 
-    if (!hcl_spend(run, 1 + len / BYTES_PER_STEP))
+    if (!hcl_spend(run, 1 + len / HCL_BYTES_COPIED_PER_STEP))
         return false;
     buffer_append(text, more, len);
     return true;
@@ -72,20 +70,21 @@ struct hcl_value hcl_force(struct hcl_run *run, struct hcl_lazy *lazy)
     hcl_compute *compute = lazy->compute;
 
     if (compute != NULL) {
-        bool strict_outside = run->strict;
+        bool mattered_outside = run->errors_matter;
 
         lazy->compute = NULL;
-        run->strict = false;
+        run->errors_matter = false;
         lazy->value = hcl_observe(run, compute, lazy->subject, lazy->context);
-        run->strict = strict_outside;
+        run->errors_matter = mattered_outside;
     }
     if (lazy->value.type == HCL_ERROR)
         lazy->value.type = HCL_NOT_UNDERSTOOD;
     run->marks |= lazy->value.marks;
+
     /* A string costs its length here, so that no reader need count it. */
-    if (!hcl_spend(run, lazy->value.type == HCL_STRING
-                            ? 1 + strlen(lazy->value.string) / 64
-                            : 1))
+    size_t len =
+        lazy->value.type == HCL_STRING ? strlen(lazy->value.string) : 0;
+    if (!hcl_spend(run, 1 + len / HCL_BYTES_READ_PER_STEP))
         return hcl_not_understood();
     return lazy->value;
 }

@@ -41,8 +41,8 @@ struct hcl_member {
 };
 
 struct hcl_value {
-    uint8_t type;
-    uint8_t marks;
+    uint8_t type;  /* An enum hcl_type. */
+    uint8_t marks; /* Each an enum hcl_mark. */
     /*
      * Terraform brought it to a common type with something that we did not
      * look into. So a number or bool, here or inside, may now be a string, a
@@ -60,7 +60,7 @@ struct hcl_value {
             const struct hcl_member *members; /* Sorted, if they have keys. */
             size_t count;
         };
-        struct {
+        struct { /* A namespace. */
             struct hcl_value (*get)(struct hcl_run *run, void *owner,
                                     const char *name);
             void *owner;
@@ -68,6 +68,8 @@ struct hcl_value {
     };
 };
 
+/* Mostly `subject` is a piece of code, and `context` says what its names mean.
+ */
 typedef struct hcl_value hcl_compute(struct hcl_run *run, const void *subject,
                                      void *context);
 
@@ -109,12 +111,18 @@ static inline struct hcl_value hcl_string(const char *string)
 
 static inline bool hcl_failed(struct hcl_value value)
 {
-    return value.type <= HCL_ERROR;
+    return value.type == HCL_NOT_UNDERSTOOD || value.type == HCL_ERROR;
+}
+
+static inline bool hcl_is_primitive(enum hcl_type type)
+{
+    return type == HCL_BOOL || type == HCL_NUMBER || type == HCL_STRING;
 }
 
 static inline bool hcl_is_sequence(struct hcl_value value)
 {
-    return value.type >= HCL_TUPLE && value.type <= HCL_SET;
+    return value.type == HCL_TUPLE || value.type == HCL_LIST ||
+           value.type == HCL_SET;
 }
 
 static inline bool hcl_is_mapping(struct hcl_value value)
@@ -127,7 +135,7 @@ static inline bool hcl_is_collection(struct hcl_value value)
     return hcl_is_sequence(value) || hcl_is_mapping(value);
 }
 
-/* The result of an operation that cannot take `operand`. */
+/* The result of an operation that cannot take `operand`: mostly an error. */
 struct hcl_value hcl_unfit(struct hcl_value operand);
 
 /* Adds to a string in the making, at a cost. False once past a limit. */
@@ -136,6 +144,7 @@ bool hcl_append(struct hcl_run *run, struct buffer *text, const char *more);
 /* Frees `text`, and returns what it held. */
 struct hcl_value hcl_finish_string(struct hcl_run *run, struct buffer *text);
 
+/* A lazy value that is still to be computed, and one that already is. */
 NEVER_NULL struct hcl_lazy *hcl_later(struct hcl_run *run, hcl_compute *compute,
                                       const void *subject, void *context);
 NEVER_NULL struct hcl_lazy *hcl_ready(struct hcl_run *run,
@@ -146,8 +155,9 @@ struct hcl_value hcl_observe(struct hcl_run *run, hcl_compute *compute,
                              const void *subject, void *context);
 
 /*
- * Never an error: Terraform computed all of these and made a plan, so an error
- * would be our own. A value that needs itself is not understood.
+ * Computes a lazy value, unless that has been done. The result is never an
+ * error: Terraform computed all of these and made a plan, so an error would be
+ * our own. A value that needs itself is not understood.
  */
 struct hcl_value hcl_force(struct hcl_run *run, struct hcl_lazy *lazy);
 

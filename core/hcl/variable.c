@@ -139,11 +139,12 @@ static struct hcl_value constrain(struct hcl_run *run, const void *subject,
     enum hcl_type outer = outer_type(type);
     if (outer == HCL_NOT_UNDERSTOOD)
         return hcl_not_understood();
-    if (outer <= HCL_STRING)
+    if (hcl_is_primitive(outer))
         return hcl_convert(run, value, outer);
     if (value.type == HCL_NULL)
         return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)outer);
-    if (outer >= HCL_OBJECT ? !hcl_is_mapping(value) : !hcl_is_sequence(value))
+    if (outer == HCL_OBJECT || outer == HCL_MAP ? !hcl_is_mapping(value)
+                                                : !hcl_is_sequence(value))
         return hcl_unfit(value);
     if (outer == HCL_OBJECT)
         return to_object(run, type->first, value, pending->constants);

@@ -12,7 +12,7 @@
 #define TELLING_BYTES (64 * KIB)
 
 struct packed_source {
-    struct tree tree;
+    struct archive_tree tree;
     struct node *root;
     const struct node *saved_manifest;
     struct table
@@ -58,12 +58,13 @@ static bool refuse_impostor(const char *bytes, size_t len, struct error *err)
     return true;
 }
 
-static bool add_file(struct tree *tree, struct node *folder, const char *path,
-                     const struct bundle *bundle, struct error *err)
+static bool add_file(struct archive_tree *tree, struct node *folder,
+                     const char *path, const struct bundle *bundle,
+                     struct error *err)
 {
     struct node *file;
 
-    if (!tree_find(tree, folder, path_name(path), &file, err))
+    if (!archive_tree_find(tree, folder, path_name(path), &file, err))
         return false;
     if (file != NULL && file->kind == NODE_FOLDER)
         return true;
@@ -76,8 +77,9 @@ static bool add_file(struct tree *tree, struct node *folder, const char *path,
 }
 
 /* `folder` may be NULL. Its files go into the bundle as those of `path`. */
-static bool add_files(struct tree *tree, struct node *folder, const char *path,
-                      const struct bundle *bundle, struct error *err)
+static bool add_files(struct archive_tree *tree, struct node *folder,
+                      const char *path, const struct bundle *bundle,
+                      struct error *err)
 {
     bool ok = true;
 
@@ -99,7 +101,7 @@ static bool fetch_packed(void *context, const struct bundle *bundle,
     struct packed_source *source = context;
     struct node *folder;
 
-    return tree_find(&source->tree, source->root, path, &folder, err) &&
+    return archive_tree_find(&source->tree, source->root, path, &folder, err) &&
            add_files(&source->tree, folder, path, bundle, err);
 }
 
@@ -144,18 +146,19 @@ static void release(void *context)
 {
     struct packed_source *source = context;
 
-    tree_free(&source->tree);
+    archive_tree_free(&source->tree);
     table_free(&source->saved_modules);
     free(source);
 }
 
 /* NULL wherever the path does not lead to something. */
-static struct node *look_for(struct tree *tree, const char *path)
+static struct node *look_for(struct archive_tree *tree, const char *path)
 {
     struct node *node;
     struct error ignored;
 
-    return tree_find(tree, &tree->top, path, &node, &ignored) ? node : NULL;
+    return archive_tree_find(tree, &tree->top, path, &node, &ignored) ? node
+                                                                      : NULL;
 }
 
 static bool has_code(const struct node *folder)
@@ -169,7 +172,7 @@ static bool has_code(const struct node *folder)
 }
 
 /* `tar czf source.tar.gz infra` puts the root module one folder down. */
-static struct node *guess_root(struct tree *tree, const char *prefix)
+static struct node *guess_root(struct archive_tree *tree, const char *prefix)
 {
     struct node *placed = prefix != NULL ? look_for(tree, prefix) : NULL;
     struct node *root = &tree->top;
@@ -197,7 +200,7 @@ static struct node *guess_root(struct tree *tree, const char *prefix)
 static bool find_root(struct packed_source *source, const char *root,
                       const char *prefix, struct error *err)
 {
-    struct tree *tree = &source->tree;
+    struct archive_tree *tree = &source->tree;
     struct node *manifest =
         look_for(tree, SAVED_FOLDER "/" BUNDLE_MANIFEST_NAME);
 
@@ -211,8 +214,8 @@ static bool find_root(struct packed_source *source, const char *root,
         source->root = guess_root(tree, prefix);
         return true;
     }
-    if (!tree_find(tree, &tree->top, root + strspn(root, "/"), &source->root,
-                   err))
+    if (!archive_tree_find(tree, &tree->top, root + strspn(root, "/"),
+                           &source->root, err))
         return false;
     return source->root != NULL ||
            error_set(err, ERROR_MALFORMED,
@@ -243,6 +246,6 @@ bool archive_open(struct bundle *bundle, const char *bytes, size_t len,
     return bundle_open(
         bundle, is_saved ? BUNDLE_SAVED_PLAN : BUNDLE_ARCHIVE,
         (struct bundle_origin){ is_saved ? fetch_saved : fetch_packed, release,
-                                source, tree_bytes(&source->tree) },
+                                source, archive_tree_bytes(&source->tree) },
         err);
 }

@@ -23,7 +23,7 @@ static size_t make_key(struct node_key *key, const struct node *parent,
     return offsetof(struct node_key, name) + len;
 }
 
-static struct node *find_child(const struct tree *tree,
+static struct node *find_child(const struct archive_tree *tree,
                                const struct node *parent, const char *name,
                                size_t len)
 {
@@ -34,7 +34,7 @@ static struct node *find_child(const struct tree *tree,
     return table_get(&tree->nodes, &key, make_key(&key, parent, name, len));
 }
 
-static struct node *add_child(struct tree *tree, struct node *parent,
+static struct node *add_child(struct archive_tree *tree, struct node *parent,
                               const char *name, size_t len)
 {
     struct node_key key;
@@ -80,7 +80,7 @@ static bool check_path(const char *path, struct error *err)
     return true;
 }
 
-static struct node *add_path(struct tree *tree, const char *path,
+static struct node *add_path(struct archive_tree *tree, const char *path,
                              enum node_kind kind, struct error *err)
 {
     struct node *node = &tree->top;
@@ -112,8 +112,8 @@ static struct node *add_path(struct tree *tree, const char *path,
     return node;
 }
 
-struct node *tree_add(struct tree *tree, const char *path, enum node_kind kind,
-                      struct error *err)
+struct node *archive_tree_add(struct archive_tree *tree, const char *path,
+                              enum node_kind kind, struct error *err)
 {
     char *clean = path_join(".", path);
     bool ok = check_path(clean, err) &&
@@ -126,7 +126,7 @@ struct node *tree_add(struct tree *tree, const char *path, enum node_kind kind,
 }
 
 struct search {
-    struct tree *tree;
+    struct archive_tree *tree;
     const struct node *link; /* The one being followed, to name in an error. */
     int links_in_a_row;
     struct error *err;
@@ -187,19 +187,19 @@ static bool walk(struct search *search, struct node **at, const char *path)
     return true;
 }
 
-bool tree_find(struct tree *tree, struct node *from, const char *path,
-               struct node **found, struct error *err)
+bool archive_tree_find(struct archive_tree *tree, struct node *from,
+                       const char *path, struct node **found, struct error *err)
 {
     *found = from;
     return walk(&(struct search){ .tree = tree, .err = err }, found, path);
 }
 
-size_t tree_bytes(const struct tree *tree)
+size_t archive_tree_bytes(const struct archive_tree *tree)
 {
     return tree->arena.used + table_bytes(&tree->nodes);
 }
 
-void tree_free(struct tree *tree)
+void archive_tree_free(struct archive_tree *tree)
 {
     arena_free(&tree->arena);
     table_free(&tree->nodes);

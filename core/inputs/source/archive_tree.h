@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/table.h"
 
-#define TREE_MAX_LINK_BYTES 1024
+#define ARCHIVE_MAX_LINK_BYTES 1024
 
 enum node_kind {
     NODE_FOLDER,
@@ -30,7 +30,7 @@ struct node {
 };
 
 /* Start from `{ 0 }`, and do not move it. */
-struct tree {
+struct archive_tree {
     struct node top;
     struct arena arena;
     struct table nodes; /* By parent and name. */
@@ -39,14 +39,16 @@ struct tree {
 };
 
 /* Adds the folders on the way too. A later file replaces an earlier one. */
-MUST_USE struct node *tree_add(struct tree *tree, const char *path,
-                               enum node_kind kind, struct error *err);
+MUST_USE struct node *archive_tree_add(struct archive_tree *tree,
+                                       const char *path, enum node_kind kind,
+                                       struct error *err);
 
 /* Follows links. Sets *found to NULL, and succeeds, if nothing is there. */
-MUST_USE bool tree_find(struct tree *tree, struct node *from, const char *path,
-                        struct node **found, struct error *err);
+MUST_USE bool archive_tree_find(struct archive_tree *tree, struct node *from,
+                                const char *path, struct node **found,
+                                struct error *err);
 
-size_t tree_bytes(const struct tree *tree);
-void tree_free(struct tree *tree);
+size_t archive_tree_bytes(const struct archive_tree *tree);
+void archive_tree_free(struct archive_tree *tree);
 
 #endif

@@ -192,15 +192,15 @@ static bool read_link(struct unpacking *input, const char *target,
                       struct buffer *text)
 {
     buffer_add(text, target);
-    return text->len <= TREE_MAX_LINK_BYTES ||
+    return text->len <= ARCHIVE_MAX_LINK_BYTES ||
            error_set(input->err, ERROR_TOO_LARGE,
                      "a link in the archive is longer than the limit of %d "
                      "bytes",
-                     TREE_MAX_LINK_BYTES);
+                     ARCHIVE_MAX_LINK_BYTES);
 }
 
 static bool take_entry(struct unpacking *input, struct archive *archive,
-                       struct archive_entry *entry, struct tree *tree)
+                       struct archive_entry *entry, struct archive_tree *tree)
 {
     const char *path = archive_entry_pathname(entry);
     struct buffer text = { 0 };
@@ -210,7 +210,8 @@ static bool take_entry(struct unpacking *input, struct archive *archive,
         return error_set(input->err, ERROR_MALFORMED,
                          "a name in the archive is not UTF-8");
 
-    struct node *node = tree_add(tree, path, kind_of(entry, path), input->err);
+    struct node *node =
+        archive_tree_add(tree, path, kind_of(entry, path), input->err);
     if (node == NULL)
         return false;
     if (node->kind == NODE_TEXT)
@@ -247,7 +248,7 @@ static la_int64_t skip(struct archive *archive, void *context, la_int64_t len)
 }
 
 static bool read_entries(struct unpacking *input, struct archive *archive,
-                         struct tree *tree)
+                         struct archive_tree *tree)
 {
     struct archive_entry *entry;
 
@@ -289,7 +290,7 @@ static bool finish_gzip(struct unpacking *input)
     return true;
 }
 
-bool unpack_archive(struct tree *tree, const char *bytes, size_t len,
+bool unpack_archive(struct archive_tree *tree, const char *bytes, size_t len,
                     struct error *err)
 {
     struct unpacking input = {

@@ -5,7 +5,7 @@
 #include "core/inputs/source/archive_tree.h"
 
 /* Keeps the text of HCL files and of lists of modules, and of no others. */
-MUST_USE bool unpack_archive(struct tree *tree, const char *bytes, size_t len,
-                             struct error *err);
+MUST_USE bool unpack_archive(struct archive_tree *tree, const char *bytes,
+                             size_t len, struct error *err);
 
 #endif

@@ -8,8 +8,7 @@
 #include "base/text.h"
 #include "base/utf16.h"
 
-/* jansson takes many times a text's size, and a real manifest is far smaller.
- */
+/* jansson takes many times a text's size. A real manifest is far smaller. */
 #define MAX_MANIFEST_BYTES (2 * MIB)
 
 struct bundle_store {

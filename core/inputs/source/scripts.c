@@ -171,7 +171,7 @@ static void read_provisioner(struct search *search, struct hcl_run *run,
     struct hcl_step moment = { FORM_NAME, "create" };
 
     if (when != NULL)
-        hcl_steps(hcl_unquoted(run, when), &moment, 1);
+        hcl_split_path(hcl_unquoted(run, when), &moment, 1);
     if (command == NULL || !text_equal(moment.text, "create"))
         return;
     run->marks = 0;

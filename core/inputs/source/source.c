@@ -19,7 +19,7 @@ static struct location locate(void *context, const char *address,
         return location_of(resource.place);
 
     struct hcl_value value = hcl_argument(&tree->run, resource.body, attribute);
-    if (value.type > HCL_NULL && value.origin.line > 0 &&
+    if (!hcl_failed(value) && value.type != HCL_NULL && value.origin.line > 0 &&
         !(value.marks & HCL_SENSITIVE))
         return location_of(value.origin);
     return location_of(
