@@ -126,6 +126,8 @@ struct hcl_value hcl_key(struct hcl_run *run, struct hcl_value collection,
         return hcl_string(collection.members[position].key);
     if (collection.type == HCL_SET)
         return hcl_element(run, collection, position);
+    if (collection.type == HCL_UNORDERED)
+        return hcl_not_understood();
     return hcl_whole((int64_t)position);
 }
 

@@ -71,14 +71,16 @@ static struct hcl_value unify_blindly(struct hcl_run *run,
 {
     bool may_become_set =
         value.type == HCL_TUPLE && value.count > 0 &&
-        (type_of(other) == HCL_SET ||
+        (type_of(other) == HCL_SET || type_of(other) == HCL_UNORDERED ||
          (type_of(other) == HCL_NOT_UNDERSTOOD && value.count > 1));
     bool may_become_list =
         value.type == HCL_SET && (other.loose || (type_of(other) != HCL_SET &&
                                                   type_of(other) != HCL_TUPLE));
 
-    if (run->errors_matter || may_become_set || may_become_list)
+    if (run->errors_matter || may_become_list)
         return hcl_not_understood();
+    if (may_become_set)
+        value.type = HCL_UNORDERED;
     value.loose = value.type != HCL_STRING;
     return value;
 }
@@ -175,39 +177,60 @@ static struct hcl_value sort_as_set(struct hcl_run *run, struct hcl_value list)
     return set;
 }
 
-struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,
-                             enum hcl_type type)
+struct hcl_value hcl_unify_members(struct hcl_run *run,
+                                   struct hcl_value collection)
 {
     struct hcl_builder builder = { .run = run };
-
-    if (collection.type == HCL_NULL && !run->errors_matter)
-        return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)type);
-    if (collection.type == HCL_NULL)
-        return hcl_not_understood();
-    if (type == HCL_MAP ? !hcl_is_mapping(collection)
-                        : !hcl_is_sequence(collection))
-        return hcl_unfit(collection);
-
-    /* Only a set, or try(), needs every member. */
-    if (type != HCL_SET && !run->errors_matter) {
-        collection.loose |=
-            collection.type == HCL_TUPLE || collection.type == HCL_OBJECT;
-        collection.type = (uint8_t)type;
-        return collection;
-    }
-
     enum hcl_type common = common_primitive(run, collection);
+
     if (common == HCL_NOT_UNDERSTOOD)
         return hcl_not_understood();
     for (size_t i = 0; i < collection.count && !builder.failed; i++)
         hcl_add_value(
             &builder, collection.members[i].key,
             hcl_convert(run, hcl_element(run, collection, i), common));
+    return hcl_build(&builder, hcl_is_mapping(collection) ? HCL_MAP : HCL_LIST);
+}
 
-    struct hcl_value built =
-        hcl_build(&builder, type == HCL_SET ? HCL_LIST : type);
-    return type == HCL_SET && !hcl_failed(built) ? sort_as_set(run, built)
-                                                 : built;
+struct hcl_value hcl_retype(struct hcl_run *run, struct hcl_value collection,
+                            enum hcl_type type)
+{
+    if (run->errors_matter)
+        return hcl_not_understood();
+    /* The members of the other types have a common type already. */
+    collection.loose |= collection.type != HCL_LIST &&
+                        collection.type != HCL_SET &&
+                        collection.type != HCL_MAP;
+    collection.type = (uint8_t)type;
+    return collection;
+}
+
+static struct hcl_value to_set(struct hcl_run *run, struct hcl_value sequence)
+{
+    struct hcl_value list = hcl_unify_members(run, sequence);
+
+    if (!hcl_failed(list))
+        return sort_as_set(run, list);
+    return hcl_retype(run, sequence,
+                      sequence.count == 1 ? HCL_SET : HCL_UNORDERED);
+}
+
+struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,
+                             enum hcl_type type)
+{
+    if (collection.type == HCL_NULL && !run->errors_matter)
+        return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)type);
+    if (collection.type == HCL_NULL)
+        return hcl_not_understood();
+    if (type == HCL_MAP ? !hcl_is_mapping(collection)
+                        : !hcl_is_any_sequence(collection))
+        return hcl_unfit(collection);
+    if (type == HCL_SET)
+        return to_set(run, collection);
+    if (collection.type == HCL_UNORDERED)
+        return hcl_retype(run, collection, HCL_UNORDERED);
+    return run->errors_matter ? hcl_unify_members(run, collection)
+                              : hcl_retype(run, collection, type);
 }
 
 static struct hcl_value primitives_equal(struct hcl_run *run,
@@ -268,7 +291,8 @@ struct hcl_value hcl_equal(struct hcl_run *run, struct hcl_value a,
         return hcl_failed(a) ? a : b;
     if (a.type == HCL_NULL || b.type == HCL_NULL)
         return hcl_bool(a.type == b.type);
-    if (a.type == HCL_NAMESPACE || b.type == HCL_NAMESPACE)
+    if (a.type == HCL_NAMESPACE || b.type == HCL_NAMESPACE ||
+        a.type == HCL_UNORDERED || b.type == HCL_UNORDERED)
         return hcl_not_understood();
     if (hcl_is_primitive(a.type) != hcl_is_primitive(b.type))
         return hcl_bool(false);

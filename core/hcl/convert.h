@@ -20,6 +20,16 @@ struct hcl_value hcl_unify(struct hcl_run *run, struct hcl_value value,
 struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,
                              enum hcl_type type);
 
+/*
+ * The two ways to do that. One computes every member, gives a list or a map,
+ * and understands only primitives. The other looks at no member, so may make
+ * them loose, and is of no use where errors matter.
+ */
+struct hcl_value hcl_unify_members(struct hcl_run *run,
+                                   struct hcl_value collection);
+struct hcl_value hcl_retype(struct hcl_run *run, struct hcl_value collection,
+                            enum hcl_type type);
+
 /* a == b, which converts nothing. */
 struct hcl_value hcl_equal(struct hcl_run *run, struct hcl_value a,
                            struct hcl_value b);

@@ -119,9 +119,12 @@ static struct hcl_value run_loop(struct hcl_run *run,
                                  const struct hcl_scope *scope)
 {
     struct hcl_builder builder = { .run = run };
+    bool is_unordered = collection.type == HCL_UNORDERED;
 
-    if (!hcl_is_collection(collection))
+    if (!hcl_is_collection(collection) && !is_unordered)
         return hcl_unfit(collection);
+    if (is_unordered && loop->groups)
+        return hcl_not_understood();
     /* Terraform tries the condition once even then, and that can fail. */
     if (run->errors_matter && loop->condition != NULL && collection.count == 0)
         return hcl_not_understood();
@@ -136,7 +139,12 @@ static struct hcl_value run_loop(struct hcl_run *run,
                             hcl_ready(run, hcl_key(run, collection, i)));
         take_turn(&builder, loop, turn);
     }
-    return hcl_build(&builder, loop->key != NULL ? HCL_OBJECT : HCL_TUPLE);
+
+    struct hcl_value built = hcl_build(&builder, loop->key != NULL ? HCL_OBJECT
+                                                 : is_unordered ? HCL_UNORDERED
+                                                                : HCL_TUPLE);
+    /* A key may come twice only because a repeat was not removed. */
+    return is_unordered && hcl_failed(built) ? hcl_not_understood() : built;
 }
 
 /* A single value counts as a tuple of one, and its null as an empty tuple. */
@@ -146,7 +154,7 @@ static struct hcl_value run_splat(struct hcl_run *run,
 {
     struct hcl_value source = hcl_evaluate(run, loop->collection, scope);
 
-    if (!hcl_is_sequence(source)) {
+    if (!hcl_is_any_sequence(source)) {
         struct hcl_builder builder = { .run = run };
 
         if (source.type != HCL_NULL)
@@ -161,7 +169,7 @@ static struct hcl_value run_splat(struct hcl_run *run,
         return hcl_not_understood();
 
     struct hcl_value result = run_loop(run, loop, source, scope);
-    if (!hcl_failed(result) && source.type != HCL_TUPLE)
+    if (result.type == HCL_TUPLE && source.type != HCL_TUPLE)
         result.type = HCL_LIST;
     result.loose = source.loose;
     return result;
@@ -187,7 +195,8 @@ static struct hcl_value heed_other_branch(struct hcl_run *run,
     bool mattered_outside = run->errors_matter;
     struct hcl_step steps[8];
 
-    run->errors_matter |= !hcl_is_collection(chosen);
+    run->errors_matter |=
+        !hcl_is_mapping(chosen) && !hcl_is_any_sequence(chosen);
 
     struct hcl_value other = hcl_evaluate(run, branch, scope);
     run->errors_matter = mattered_outside;

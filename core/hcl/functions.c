@@ -17,6 +17,7 @@ enum result {
  * `takes` has a letter for each argument, and its last stands for the rest:
  *   n, s  a number or a string, converted and not null
  *   q, m  a sequence or a mapping
+ *   u     a sequence, which may be unordered
  *   v     any value
  *   ?     anything, even what is not understood
  */
@@ -33,14 +34,19 @@ static const struct function {
     { "ceil", call_ceil, 1, 1, "n", COMPUTES },
     { "coalesce", call_coalesce, 1, MANY, "?", SELECTS },
     { "coalescelist", call_coalescelist, 1, MANY, "v", SELECTS },
-    { "concat", call_concat, 1, MANY, "q", COMPUTES },
+    { "compact", call_compact, 1, 1, "q", COMPUTES },
+    { "concat", call_concat, 1, MANY, "u", COMPUTES },
     { "contains", call_contains, 2, 2, "qv", COMPUTES },
+    { "distinct", call_distinct, 1, 1, "u", COMPUTES },
     { "element", call_element, 2, 2, "qn", SELECTS },
     { "endswith", call_endswith, 2, 2, "s", COMPUTES },
-    { "flatten", call_flatten, 1, 1, "q", COMPUTES },
+    { "flatten", call_flatten, 1, 1, "u", COMPUTES },
     { "floor", call_floor, 1, 1, "n", COMPUTES },
     { "format", call_format, 1, MANY, "sv", COMPUTES },
+    { "formatlist", call_formatlist, 2, 2, "sv", COMPUTES },
+    { "index", call_index, 2, 2, "qv", COMPUTES },
     { "join", call_join, 2, 2, "sq", COMPUTES },
+    { "jsondecode", call_jsondecode, 1, 1, "s", SELECTS },
     { "keys", call_keys, 1, 1, "m", COMPUTES },
     { "length", call_length, 1, 1, "v", COMPUTES },
     { "lookup", call_lookup, 2, 3, "ms?", SELECTS },
@@ -50,17 +56,35 @@ static const struct function {
     { "min", call_min, 1, MANY, "n", COMPUTES },
     { "nonsensitive", call_nonsensitive, 1, 1, "v", SELECTS },
     { "one", call_one, 1, 1, "q", SELECTS },
+    { "parseint", call_parseint, 2, 2, "vn", SELECTS },
     { "range", call_range, 1, 3, "n", COMPUTES },
+    { "regex", call_regex, 2, 2, "s", COMPUTES },
+    { "regexall", call_regexall, 2, 2, "s", COMPUTES },
+    { "replace", call_replace, 3, 3, "s", COMPUTES },
+    { "reverse", call_reverse, 1, 1, "q", COMPUTES },
     { "sensitive", call_sensitive, 1, 1, "v", SELECTS },
+    { "setintersection", call_setintersection, 2, 2, "q", COMPUTES },
+    { "setproduct", call_setproduct, 2, MANY, "u", COMPUTES },
+    { "setsubtract", call_setsubtract, 2, 2, "q", COMPUTES },
+    { "setunion", call_setunion, 1, MANY, "q", COMPUTES },
+    { "slice", call_slice, 3, 3, "qn", COMPUTES },
+    { "sort", call_sort, 1, 1, "q", COMPUTES },
     { "split", call_split, 2, 2, "s", COMPUTES },
     { "startswith", call_startswith, 2, 2, "s", COMPUTES },
+    { "strcontains", call_strcontains, 2, 2, "s", COMPUTES },
+    { "substr", call_substr, 3, 3, "sn", COMPUTES },
     { "sum", call_sum, 1, 1, "q", COMPUTES },
+    { "title", call_title, 1, 1, "s", COMPUTES },
     { "tobool", call_tobool, 1, 1, "v", SELECTS },
     { "tolist", call_tolist, 1, 1, "v", SELECTS },
     { "tomap", call_tomap, 1, 1, "v", SELECTS },
     { "tonumber", call_tonumber, 1, 1, "v", SELECTS },
     { "toset", call_toset, 1, 1, "v", SELECTS },
     { "tostring", call_tostring, 1, 1, "v", SELECTS },
+    { "trim", call_trim, 2, 2, "s", COMPUTES },
+    { "trimprefix", call_trimprefix, 2, 2, "s", COMPUTES },
+    { "trimspace", call_trimspace, 1, 1, "s", COMPUTES },
+    { "trimsuffix", call_trimsuffix, 2, 2, "s", COMPUTES },
     { "upper", call_upper, 1, 1, "s", COMPUTES },
     { "values", call_values, 1, 1, "m", COMPUTES },
     { "zipmap", call_zipmap, 2, 2, "q", COMPUTES },
@@ -98,6 +122,7 @@ static struct hcl_value fit(struct hcl_run *run, struct hcl_value argument,
         return hcl_require(run, argument,
                            letter == 'n' ? HCL_NUMBER : HCL_STRING);
     if ((letter == 'q' && !hcl_is_sequence(argument)) ||
+        (letter == 'u' && !hcl_is_any_sequence(argument)) ||
         (letter == 'm' && !hcl_is_mapping(argument)))
         return hcl_unfit(argument);
     return argument;

@@ -30,14 +30,27 @@ hcl_function call_coalesce, call_coalescelist, call_element, call_lookup,
     call_one;
 
 /* functions_collection.c */
-hcl_function call_alltrue, call_anytrue, call_concat, call_contains,
-    call_flatten, call_keys, call_length, call_merge, call_range, call_tolist,
-    call_tomap, call_toset, call_values, call_zipmap;
+hcl_function call_alltrue, call_anytrue, call_contains, call_index, call_keys,
+    call_length, call_merge, call_tolist, call_tomap, call_toset, call_values,
+    call_zipmap;
+
+/* functions_format.c */
+hcl_function call_format, call_formatlist;
 
 /* functions_primitive.c */
-hcl_function call_abs, call_ceil, call_endswith, call_floor, call_format,
-    call_join, call_lower, call_max, call_min, call_nonsensitive,
-    call_sensitive, call_split, call_startswith, call_sum, call_tobool,
-    call_tonumber, call_tostring, call_upper;
+hcl_function call_abs, call_ceil, call_floor, call_jsondecode, call_max,
+    call_min, call_nonsensitive, call_parseint, call_sensitive, call_sum,
+    call_tobool, call_tonumber, call_tostring;
+
+/* functions_sequence.c */
+hcl_function call_compact, call_concat, call_distinct, call_flatten, call_range,
+    call_reverse, call_setintersection, call_setproduct, call_setsubtract,
+    call_setunion, call_slice, call_sort;
+
+/* functions_string.c */
+hcl_function call_endswith, call_join, call_lower, call_regex, call_regexall,
+    call_replace, call_split, call_startswith, call_strcontains, call_substr,
+    call_title, call_trim, call_trimprefix, call_trimspace, call_trimsuffix,
+    call_upper;
 
 #endif

@@ -10,6 +10,17 @@ static bool is_blank(struct hcl_value value)
            (value.type == HCL_STRING && value.string[0] == '\0');
 }
 
+static bool nests(struct hcl_run *run, struct hcl_value value)
+{
+    for (size_t i = 0; hcl_is_collection(value) && i < value.count; i++) {
+        struct hcl_value member = hcl_element(run, value, i);
+
+        if (member.type != HCL_NULL && !hcl_is_primitive(member.type))
+            return true;
+    }
+    return false;
+}
+
 /* Beside these, Terraform may pass over a collection that it should pick. */
 static bool upsets_choice(const struct call *call, struct hcl_value argument)
 {
@@ -18,6 +29,7 @@ static bool upsets_choice(const struct call *call, struct hcl_value argument)
                                       argument.null_type == HCL_NOT_UNDERSTOOD);
 
     return argument.type == HCL_STRING || hcl_failed(argument) ||
+           nests(call->run, argument) ||
            (call->count > 2 && may_be_untyped_null);
 }
 
@@ -32,11 +44,12 @@ struct hcl_value call_coalesce(const struct call *call)
 
     struct hcl_value chosen = call->arguments[first];
     for (size_t i = 0; i < call->count; i++) {
-        if (hcl_is_collection(chosen) &&
+        if (i == first)
+            continue;
+        if (!hcl_is_primitive(call->arguments[first].type) &&
             upsets_choice(call, call->arguments[i]))
             return hcl_not_understood();
-        if (i != first)
-            chosen = hcl_unify(call->run, chosen, call->arguments[i]);
+        chosen = hcl_unify(call->run, chosen, call->arguments[i]);
     }
     /* A string further on would reconcile a number and a bool. */
     return chosen.type == HCL_ERROR ? hcl_not_understood() : chosen;

@@ -1,10 +1,8 @@
-/* Functions that make collections, or ask about them. */
+/* Functions that ask about collections, convert them, or make mappings. */
 #include "core/hcl/collection.h"
 #include "core/hcl/convert.h"
 #include "core/hcl/functions.h"
 #include "core/hcl/number.h"
-
-#define MAX_RANGE 1024 /* Terraform's. */
 
 /* `decisive` is the member that settles it. A null counts as false. */
 static struct hcl_value any_is(const struct call *call, bool decisive)
@@ -33,25 +31,6 @@ struct hcl_value call_anytrue(const struct call *call)
     return any_is(call, true);
 }
 
-struct hcl_value call_concat(const struct call *call)
-{
-    struct hcl_builder builder = { .run = call->run };
-    bool may_all_be_lists = true;
-
-    for (size_t i = 0; i < call->count; i++) {
-        struct hcl_value part = call->arguments[i];
-
-        if (part.type == HCL_SET)
-            hcl_abandon(&builder, hcl_unfit(part));
-        may_all_be_lists &= part.type == HCL_LIST || part.loose;
-        hcl_add_all(&builder, part);
-    }
-
-    struct hcl_value whole = hcl_build(&builder, HCL_TUPLE);
-    whole.loose = may_all_be_lists;
-    return whole;
-}
-
 struct hcl_value call_contains(const struct call *call)
 {
     struct hcl_value list = call->arguments[0], wanted = call->arguments[1];
@@ -71,31 +50,22 @@ struct hcl_value call_contains(const struct call *call)
     return answer;
 }
 
-static void add_flattened(struct hcl_builder *builder, struct hcl_value list)
+struct hcl_value call_index(const struct call *call)
 {
-    if (!hcl_enter(builder->run)) {
-        hcl_abandon(builder, hcl_not_understood());
-        return;
+    struct hcl_value list = call->arguments[0], wanted = call->arguments[1];
+
+    if (list.type == HCL_SET || wanted.type == HCL_NULL)
+        return hcl_not_understood();
+    for (size_t i = 0; i < list.count; i++) {
+        struct hcl_value same =
+            hcl_equal(call->run, hcl_element(call->run, list, i), wanted);
+
+        if (hcl_failed(same))
+            return same;
+        if (same.truth)
+            return hcl_whole((int64_t)i);
     }
-    for (size_t i = 0; i < list.count && !builder->failed; i++) {
-        struct hcl_value member = hcl_element(builder->run, list, i);
-
-        if (hcl_is_sequence(member))
-            add_flattened(builder, member);
-        else
-            hcl_add_value(builder, NULL,
-                          member.type == HCL_NULL ? hcl_not_understood()
-                                                  : member);
-    }
-    hcl_leave(builder->run);
-}
-
-struct hcl_value call_flatten(const struct call *call)
-{
-    struct hcl_builder builder = { .run = call->run };
-
-    add_flattened(&builder, call->arguments[0]);
-    return hcl_build(&builder, HCL_TUPLE);
+    return hcl_error();
 }
 
 /* A map gives a list, and an object a tuple. */
@@ -171,28 +141,6 @@ struct hcl_value call_merge(const struct call *call)
     struct hcl_value merged = hcl_build(&builder, HCL_OBJECT);
     merged.loose = may_all_be_maps;
     return merged;
-}
-
-struct hcl_value call_range(const struct call *call)
-{
-    struct hcl_builder builder = { .run = call->run };
-    int64_t given[3] = { 0 };
-
-    /* As start, end and step. */
-    for (size_t i = 0; i < call->count; i++) {
-        if (!hcl_is_whole(call->arguments[i], &given[i + (call->count == 1)]))
-            return hcl_not_understood();
-    }
-
-    int64_t span = given[1] - given[0];
-    int64_t step = call->count == 3 ? given[2] : span < 0 ? -1 : 1;
-    if (step == 0 || (span != 0 && (span < 0) != (step < 0)) ||
-        span / step >= MAX_RANGE)
-        return hcl_not_understood();
-    for (int64_t n = given[0]; step > 0 ? n < given[1] : n > given[1];
-         n += step)
-        hcl_add_value(&builder, NULL, hcl_whole(n));
-    return hcl_build(&builder, HCL_LIST);
 }
 
 struct hcl_value call_tolist(const struct call *call)

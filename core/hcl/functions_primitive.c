@@ -1,7 +1,4 @@
-/* Functions of numbers and strings. */
-#include <ctype.h>
-
-#include "base/text.h"
+/* Functions of numbers, and those that convert or mark one value. */
 #include "core/hcl/collection.h"
 #include "core/hcl/convert.h"
 #include "core/hcl/functions.h"
@@ -69,6 +66,34 @@ struct hcl_value call_sum(const struct call *call)
     return total;
 }
 
+/* Only in base 10. */
+struct hcl_value call_parseint(const struct call *call)
+{
+    struct hcl_value text = call->arguments[0];
+    int64_t base;
+
+    if (text.type != HCL_STRING || !hcl_is_whole(call->arguments[1], &base) ||
+        base != 10 || text.string[strspn(text.string, "0123456789")] != '\0')
+        return hcl_not_understood();
+    return hcl_convert(call->run, text, HCL_NUMBER);
+}
+
+/* Every value in it has the text's origin. */
+struct hcl_value call_jsondecode(const struct call *call)
+{
+    struct hcl_run *run = call->run;
+    struct hcl_value text = call->arguments[0];
+    struct hcl_scope constants = {
+        .stand_in = hcl_keep(run, &text.origin, sizeof text.origin),
+    };
+
+    /* Our parser accepts a little more than JSON. */
+    if (run->errors_matter)
+        return hcl_not_understood();
+    return hcl_evaluate(run, hcl_parse_json(run, text.string),
+                        hcl_keep(run, &constants, sizeof constants));
+}
+
 struct hcl_value call_tobool(const struct call *call)
 {
     return hcl_convert(call->run, call->arguments[0], HCL_BOOL);
@@ -94,130 +119,4 @@ struct hcl_value call_sensitive(const struct call *call)
 struct hcl_value call_nonsensitive(const struct call *call)
 {
     return call->arguments[0];
-}
-
-bool hcl_is_ascii(const char *text)
-{
-    while (*text != '\0' && *text != '\r' && (unsigned char)*text < 0x80)
-        text++;
-    return *text == '\0';
-}
-
-static struct hcl_value change_case(const struct call *call, int (*change)(int))
-{
-    struct buffer text = { 0 };
-
-    if (!hcl_is_ascii(call->arguments[0].string) ||
-        !hcl_append(call->run, &text, call->arguments[0].string))
-        return hcl_not_understood();
-    for (size_t i = 0; i < text.len; i++)
-        text.bytes[i] = (char)change(text.bytes[i]);
-    return hcl_finish_string(call->run, &text);
-}
-
-struct hcl_value call_lower(const struct call *call)
-{
-    return change_case(call, tolower);
-}
-
-struct hcl_value call_upper(const struct call *call)
-{
-    return change_case(call, toupper);
-}
-
-struct hcl_value call_startswith(const struct call *call)
-{
-    return hcl_bool(
-        text_starts_with(call->arguments[0].string, call->arguments[1].string));
-}
-
-struct hcl_value call_endswith(const struct call *call)
-{
-    const char *text = call->arguments[0].string,
-               *end = call->arguments[1].string;
-
-    return hcl_bool(strlen(text) >= strlen(end) &&
-                    strcmp(text + strlen(text) - strlen(end), end) == 0);
-}
-
-struct hcl_value hcl_join(struct hcl_run *run, struct hcl_value sequence,
-                          const char *separator)
-{
-    struct buffer text = { 0 };
-
-    if (hcl_failed(sequence))
-        return sequence;
-    for (size_t i = 0; i < sequence.count; i++) {
-        struct hcl_value part =
-            hcl_require(run, hcl_element(run, sequence, i), HCL_STRING);
-
-        if (hcl_failed(part)) {
-            buffer_free(&text);
-            return part;
-        }
-        hcl_append(run, &text, i > 0 ? separator : "");
-        hcl_append(run, &text, part.string);
-    }
-    return hcl_finish_string(run, &text);
-}
-
-struct hcl_value call_join(const struct call *call)
-{
-    return hcl_join(call->run, call->arguments[1], call->arguments[0].string);
-}
-
-struct hcl_value call_split(const struct call *call)
-{
-    struct hcl_builder parts = { .run = call->run };
-    const char *separator = call->arguments[0].string;
-    const char *at = call->arguments[1].string;
-
-    if (*separator == '\0')
-        return hcl_not_understood();
-    while (at != NULL && !parts.failed) {
-        const char *end = strstr(at, separator);
-        size_t len = end != NULL ? (size_t)(end - at) : strlen(at);
-
-        hcl_add_value(&parts, NULL,
-                      hcl_string(arena_text(&call->run->arena, at, len)));
-        at = end != NULL ? end + strlen(separator) : NULL;
-    }
-    return hcl_build(&parts, HCL_LIST);
-}
-
-/* Only %s, %d and %v, without flags; and of numbers only small whole ones. */
-static struct hcl_value format_one(struct hcl_run *run, char verb,
-                                   struct hcl_value value)
-{
-    int64_t whole;
-
-    if (verb == 'd')
-        value = hcl_require(run, value, HCL_NUMBER);
-    if (hcl_is_whole(value, &whole) && whole > 0 && whole < 100000)
-        return hcl_convert(run, value, HCL_STRING);
-    return value.type == HCL_STRING ? value : hcl_not_understood();
-}
-
-struct hcl_value call_format(const struct call *call)
-{
-    struct hcl_builder parts = { .run = call->run };
-    const char *at = call->arguments[0].string;
-    size_t used = 1;
-
-    while (*at != '\0' && !parts.failed) {
-        size_t len = strcspn(at, "%");
-        struct hcl_value part = hcl_not_understood();
-
-        if (len > 0)
-            part = hcl_string(arena_text(&call->run->arena, at, len));
-        else if (at[1] == '%')
-            part = hcl_string("%");
-        else if (strspn(at + 1, "sdv") > 0 && used < call->count)
-            part = format_one(call->run, at[1], call->arguments[used++]);
-        hcl_add_value(&parts, NULL, part);
-        at += len > 0 ? len : strnlen(at, 2);
-    }
-    if (used < call->count)
-        hcl_abandon(&parts, hcl_not_understood());
-    return hcl_join(call->run, hcl_build(&parts, HCL_TUPLE), "");
 }

@@ -141,3 +141,9 @@ const struct hcl_expression *hcl_parse_template(struct hcl_run *run,
 {
     return parse_string(run, text, place, parse_bare_template);
 }
+
+const struct hcl_expression *hcl_parse_json(struct hcl_run *run,
+                                            const char *text)
+{
+    return parse_string(run, text, (struct hcl_place){ "", 0 }, parse_json);
+}

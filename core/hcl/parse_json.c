@@ -15,8 +15,6 @@ static const struct {
     { "variable", 1 }, { "output", 1 }, { "dynamic", 1 }, { "provisioner", 1 },
 };
 
-static struct hcl_expression *parse_json(struct parser *parser);
-
 static struct hcl_expression *parse_json_string(struct parser *parser)
 {
     size_t len = parser_peek(parser) == '"';
@@ -66,7 +64,7 @@ static struct hcl_expression *parse_json_collection(struct parser *parser,
     return node;
 }
 
-static struct hcl_expression *parse_json(struct parser *parser)
+struct hcl_expression *parse_json(struct parser *parser)
 {
     static const char *const words[] = { "true", "false", "null" };
 

@@ -83,7 +83,8 @@ NEVER_NULL struct hcl_expression *parse_quoted(struct parser *parser);
 NEVER_NULL struct hcl_expression *parse_heredoc(struct parser *parser);
 NEVER_NULL struct hcl_expression *parse_bare_template(struct parser *parser);
 
-/* The items of a file in the JSON syntax. */
+/* A value in the JSON syntax, and the items of a file in it. */
+NEVER_NULL struct hcl_expression *parse_json(struct parser *parser);
 struct hcl_item *parse_json_file(struct parser *parser);
 
 #endif

@@ -21,6 +21,17 @@ static bool is_empty_object(const struct hcl_expression *expression)
     return expression->form == FORM_OBJECT && expression->first == NULL;
 }
 
+/* NULL unless the other branch is `{}`. */
+static const struct hcl_expression *
+only_full_branch(const struct hcl_expression *conditional)
+{
+    const struct hcl_expression *first = conditional->first->next;
+
+    if (is_empty_object(first))
+        return first->next;
+    return is_empty_object(first->next) ? first : NULL;
+}
+
 /* NULL unless it is local.NAME. */
 static const struct hcl_expression *
 local_behind(struct hcl_instance *instance,
@@ -54,16 +65,14 @@ static struct hcl_value unfiltered(struct hcl_run *run,
             copy.loop = loop;
             return hcl_evaluate(run, &copy, &instance->scope);
         }
-        if (node->form == FORM_CONDITIONAL &&
-            is_empty_object(node->first->next->next)) {
+        if (node->form != FORM_CONDITIONAL) {
+            node = local_behind(instance, node);
+        } else if ((node = only_full_branch(node)) != NULL) {
             struct hcl_value members =
-                hcl_evaluate(run, node->first->next, &instance->scope);
+                hcl_evaluate(run, node, &instance->scope);
 
             if (hcl_is_mapping(members))
                 return members;
-            node = node->first->next;
-        } else {
-            node = local_behind(instance, node);
         }
     }
     return hcl_not_understood();

@@ -78,6 +78,8 @@ const struct hcl_expression *hcl_parse_expression(struct hcl_run *run,
 const struct hcl_expression *hcl_parse_template(struct hcl_run *run,
                                                 const char *text,
                                                 struct hcl_place place);
+const struct hcl_expression *hcl_parse_json(struct hcl_run *run,
+                                            const char *text);
 
 /* Where a type or a reference is expected, a string is read as one. */
 const struct hcl_expression *hcl_unquoted(struct hcl_run *run,

@@ -5,7 +5,7 @@ struct hcl_value hcl_unfit(struct hcl_value operand)
     if (hcl_failed(operand))
         return operand;
     /* What it really is may fit. */
-    if (operand.type == HCL_NAMESPACE ||
+    if (operand.type == HCL_NAMESPACE || operand.type == HCL_UNORDERED ||
         (operand.loose && operand.type != HCL_NULL))
         return hcl_not_understood();
     return hcl_error();
@@ -21,13 +21,18 @@ bool hcl_append(struct hcl_run *run, struct buffer *text, const char *more)
     return true;
 }
 
+struct hcl_value hcl_substring(struct hcl_run *run, const char *text,
+                               size_t len)
+{
+    if (!hcl_spend(run, 1))
+        return hcl_not_understood();
+    return hcl_string(arena_text(&run->arena, text, len));
+}
+
 struct hcl_value hcl_finish_string(struct hcl_run *run, struct buffer *text)
 {
-    struct hcl_value string = hcl_not_understood();
+    struct hcl_value string = hcl_substring(run, buffer_text(text), text->len);
 
-    if (hcl_spend(run, 1))
-        string =
-            hcl_string(arena_text(&run->arena, buffer_text(text), text->len));
     buffer_free(text);
     return string;
 }

@@ -19,6 +19,11 @@ enum hcl_type {
     HCL_SET,
     HCL_OBJECT,
     HCL_MAP,
+    /*
+     * A sequence whose order and repeats we have not worked out, such as a set
+     * of objects. It is of use once a `for` has given its members keys.
+     */
+    HCL_UNORDERED,
     /* An object whose members can be asked for but not listed, as `var`. */
     HCL_NAMESPACE,
 };
@@ -125,6 +130,12 @@ static inline bool hcl_is_sequence(struct hcl_value value)
            value.type == HCL_SET;
 }
 
+/* In a known order or not. */
+static inline bool hcl_is_any_sequence(struct hcl_value value)
+{
+    return hcl_is_sequence(value) || value.type == HCL_UNORDERED;
+}
+
 static inline bool hcl_is_mapping(struct hcl_value value)
 {
     return value.type == HCL_OBJECT || value.type == HCL_MAP;
@@ -140,6 +151,10 @@ struct hcl_value hcl_unfit(struct hcl_value operand);
 
 /* Adds to a string in the making, at a cost. False once past a limit. */
 bool hcl_append(struct hcl_run *run, struct buffer *text, const char *more);
+
+/* A copy of the first `len` bytes. */
+struct hcl_value hcl_substring(struct hcl_run *run, const char *text,
+                               size_t len);
 
 /* Frees `text`, and returns what it held. */
 struct hcl_value hcl_finish_string(struct hcl_run *run, struct buffer *text);

@@ -111,11 +111,11 @@ static struct hcl_value to_collection(struct hcl_run *run,
     }
 
     struct hcl_value built =
-        hcl_build(&builder, outer == HCL_SET ? HCL_LIST : outer);
-    if (outer == HCL_SET)
-        return hcl_collect(run, built, HCL_SET);
+        hcl_build(&builder, outer == HCL_SET              ? HCL_LIST
+                            : value.type == HCL_UNORDERED ? HCL_UNORDERED
+                                                          : outer);
     built.loose = outer != HCL_TUPLE && holds_any(run, inner);
-    return built;
+    return outer == HCL_SET ? hcl_collect(run, built, HCL_SET) : built;
 }
 
 static struct hcl_value constrain(struct hcl_run *run, const void *subject,
@@ -144,8 +144,10 @@ static struct hcl_value constrain(struct hcl_run *run, const void *subject,
     if (value.type == HCL_NULL)
         return HCL_VALUE(HCL_NULL, .null_type = (uint8_t)outer);
     if (outer == HCL_OBJECT || outer == HCL_MAP ? !hcl_is_mapping(value)
-                                                : !hcl_is_sequence(value))
+                                                : !hcl_is_any_sequence(value))
         return hcl_unfit(value);
+    if (outer == HCL_TUPLE && value.type == HCL_UNORDERED)
+        return hcl_not_understood();
     if (outer == HCL_OBJECT)
         return to_object(run, type->first, value, pending->constants);
     return to_collection(run, type, value, pending->constants);

@@ -32,6 +32,10 @@ variable "zones" {
   type    = set(string)
   default = ["c", "a", "c", 10, 9]
 }
+variable "fleet" {
+  type    = set(object({ a = string, b = optional(number, 2) }))
+  default = [{ a = "z", b = 10 }, { a = "b", b = "9" }, { a = "c" }]
+}
 variable "pools" {
   type = map(object({
     a = optional(number, 7)
@@ -42,13 +46,16 @@ variable "pools" {
 }
 """
 
-# In a form, @X stands for an expression: a Number, String, Bool, List, Map, Key or Any.
+# In a form, @X stands for an expression: a Number, String, Bool, List, Map, Key or Any,
+# or Unordered objects.
 LEAVES = {
     "N": '0 1 2 3 7 12 2.5 0.1 1.1 1e1 -3 "5" var.n var.none'.split(),
-    "S": '"a" "b" "" "5" "1" "true" "Ab" "2.0" "\\u00e9" "$${x}" var.no_text'.split(),
+    "S": '"a" "b" "" "5" "1" "true" "Ab" "2.0" "\\u00e9" "$${x}" var.no_text'.split()
+    + ['"a-b_a b"', '" ab\\n"', '"/a/"', '"aab"'],
     "B": 'true false true false "true"'.split(),
-    "L": "[] [1,2] [3,1,3] var.names var.zones".split(),
+    "L": "[] [1,2] [3,1,3] var.names var.zones".split() + ['["b","","a"]'],
     "M": "{} {a=1} {a=2,b=3} var.mixed var.counts var.pools var.pools.a var.pools.b".split(),
+    "U": ["var.fleet", "toset([{a=2,b=1},{a=1,b=1}])", "toset([{a=1,b=3}])"],
     "K": '"a" "b" "c"'.split(),
 }
 SELECTIONS = [
@@ -70,14 +77,18 @@ FORMS = {
     "N": [f"(@N {symbol} @N)" for symbol in "+-*/%"]
     + ["@N + @N * @N", "@N - @N - @N", "-@N", "ceil(@N)", "floor(@N)", "ceil(@N * @N)", "abs(@N)"]
     + ["max(@N, @N)", "min(@N, @N)", "max(@L...)", "length(@L)", "length(@M)", "length(@S)"]
-    + ["sum(@L)", "tonumber(@A)", "element(@L, @N)", "@L[@N]", "@M[@K]", "lookup(@M, @K)"],
+    + ["sum(@L)", "tonumber(@A)", "element(@L, @N)", "@L[@N]", "@M[@K]", "lookup(@M, @K)"]
+    + ["index(@L, @A)", "parseint(@S, 10)", 'length(regexall("a", @S))', "length(@U)"],
     "S": ['"${@S}-${@N}"', '"a ${~@A~} b"', '"%{if @B}x%{else}${@N}%{endif}"', "tostring(@A)"]
     + ['"%{for k, v in @L}${k}=${v} %{~endfor}"', "upper(@S)", "lower(@S)", "join(@S, @L)"]
-    + ['format("%s-%d", @S, @N)', 'format("%v%%", @A)', "one(@L)"],
+    + ['format("%s-%d", @S, @N)', 'format("%v%%", @A)', "one(@L)", 'format("%02d%s", @N, @A)']
+    + ["replace(@S, @S, @S)", "substr(@S, @N, @N)", "title(@S)", "trimspace(@S)", "trim(@S, @S)"]
+    + ["trimprefix(@S, @S)", "trimsuffix(@S, @S)", "regex(@S, @S)"],
     "B": [f"(@N {symbol} @N)" for symbol in ("<", "<=", ">", ">=", "==", "!=")]
     + ["(@A == @A)", "(@S == @N)", "(@L == @L)", "(@M == @M)", "(@A != null)", "!@B", "(@B && @B)"]
     + ["(@B || @B && @B)", "can(@A)", "contains(@L, @A)", "alltrue([@B, @B])", "anytrue(@L)"]
-    + ["tobool(@A)", "startswith(@S, @S)", "endswith(@S, @S)"],
+    + ["tobool(@A)", "startswith(@S, @S)", "endswith(@S, @S)", "strcontains(@S, @S)"]
+    + ['can(regex("^${@S}", @S))', 'can(regex("${@S}$", @S))', 'can(regex("^${@S}$", @S))'],
     "L": ["[@N, @N]", "[@A, @A]", "[@S]", "keys(@M)", "values(@M)", "concat(@L, @L)", "tolist(@L)"]
     + [
         "split(@S, @S)",
@@ -88,11 +99,19 @@ FORMS = {
         "coalescelist(@L, @L)",
     ]
     + ["[for v in @L : v if @B]", "[for k, v in @M : k]", "[for k, v in @L : k]", "@A[*]"]
-    + ["[for v in @L : v == @A]", "[@M, @M][*].a", "[@M].*.a", "values(@M)[*].a"],
+    + ["[for v in @L : v == @A]", "[@M, @M][*].a", "[@M].*.a", "values(@M)[*].a"]
+    + ["slice(@L, 0, @N)", "slice(@L, @N, @N)", "reverse(@L)", "compact(@L)", "sort(@L)"]
+    + ["distinct(@L)", "setunion(@L, @L)", "setsubtract(@L, @L)", "setintersection(@L, @L)"]
+    + ["setproduct(@L, @L)", 'formatlist("a%s", @L)', "regexall(@S, @S)", "toset(@U[*].a)"],
+    "U": ["tolist(@U)", "toset([@M, @M])", "distinct(@U)", "concat(tolist(@U), tolist(@U))"]
+    + ["flatten([@U, [{ a = @S, b = @N }]])", "[for v in @U : { a = v.b, b = v.a } if @B]"]
+    + ['[for v in setproduct(@L, @L) : { a = join("-", v), b = v[1] }]'],
     "M": ["{ a = @N, c = @A }", "{ (@S) = @N, b = @N }", "merge(@M, @M)", "merge(@M, null, @M)"]
     + ["merge([@M, @M]...)", "tomap(@M)", "zipmap([@K, @K], [@N, @A])", "zipmap(@L, @L)"]
     + ["{ for k, v in @M : k => v if @B }", "{ for v in @L : v => @N }"]
-    + ["{ for v in @L : @K => v... }"],
+    + ["{ for v in @L : @K => v... }", "{ for v in @U : v.a => v.b }"]
+    + ["{ for k, v in @U : v.a => k }", "{ for v in @U : v.b => v.a... }"]
+    + ['jsondecode("{\\"a\\": ${@N}, \\"b\\": [\\"$${x}\\", null]}")'],
 }
 
 

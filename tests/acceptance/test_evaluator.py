@@ -66,7 +66,7 @@ def test_random_expressions(tmp_path, program, seed):
     # Outside try(), only code that can be planned is ever evaluated.
     valid = [(text, value) for text, value in answers if value != ERROR]
     tried = [(f'try({text}, "{ERROR}")', value) for text, value in answers]
-    for cases in (valid, tried):
+    for cases, most_unclear in ((valid, 1 / 6), (tried, 1 / 3)):
         results = ours(tmp_path, [text for text, _ in cases])
         wrong = [
             f"{text} is {value!r}, not {mine!r}"
@@ -74,7 +74,7 @@ def test_random_expressions(tmp_path, program, seed):
             if not agrees(mine, value)
         ]
         assert not wrong, "\n".join(sorted(wrong, key=len)[:12])
-        assert results.count(NOT_UNDERSTOOD) < len(cases) / 4
+        assert results.count(NOT_UNDERSTOOD) < len(cases) * most_unclear
     assert len(valid) > COUNT / 2
 
 

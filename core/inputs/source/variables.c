@@ -90,13 +90,43 @@ static bool members_are_alike(struct hcl_run *run, struct hcl_value a,
     return alike;
 }
 
-/* Parts that are not understood on either side give no number, right or wrong.
- */
+/* The search starts at the same position, where the twin mostly is. */
+static bool has_twins(struct hcl_run *run, struct hcl_value a,
+                      struct hcl_value b)
+{
+    if (!hcl_enter(run))
+        return false;
+
+    bool found = true;
+    for (size_t i = 0; i < a.count && found; i++) {
+        found = false;
+        for (size_t k = 0; k < b.count && !found && hcl_spend(run, 1); k++)
+            found = are_alike(run, hcl_element(run, a, i),
+                              hcl_element(run, b, (i + k) % b.count));
+    }
+    hcl_leave(run);
+    return found;
+}
+
+/* A heredoc keeps its file's line ends in the plan, but not in our parser. */
+static bool texts_are_alike(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += a[0] == '\r' && a[1] == '\n';
+        b += b[0] == '\r' && b[1] == '\n';
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+/* A part that neither side understands gives no number, right or wrong. */
 static bool are_alike(struct hcl_run *run, struct hcl_value a,
                       struct hcl_value b)
 {
     if (hcl_is_collection(a) && hcl_is_collection(b))
         return members_are_alike(run, a, b);
+    if (a.type == HCL_UNORDERED && b.type == HCL_UNORDERED)
+        return has_twins(run, a, b) && has_twins(run, b, a);
     if (a.type != b.type && (a.loose || b.loose)) {
         a = hcl_convert(run, a, HCL_STRING);
         b = hcl_convert(run, b, HCL_STRING);
@@ -106,7 +136,7 @@ static bool are_alike(struct hcl_run *run, struct hcl_value a,
     if (a.type == HCL_NUMBER)
         return a.number.value == b.number.value;
     if (a.type == HCL_STRING)
-        return strcmp(a.string, b.string) == 0;
+        return texts_are_alike(a.string, b.string);
     return a.type != HCL_BOOL || a.truth == b.truth;
 }
 
