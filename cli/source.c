@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/checkout.h"
 #include "core/inputs/source/archive.h"
 
 /* Joined as text, since `..` after a link is for the system to follow. */
@@ -143,9 +144,8 @@ static char *name_from_root(const char *root, const char *path)
 }
 
 static bool add_var_files(struct bundle *bundle, const struct word_list *paths,
-                          const char *source, struct error *err)
+                          const char *root, struct error *err)
 {
-    char *root = paths->count > 0 ? find_root(source, bundle->prefix) : NULL;
     struct buffer text = { 0 };
     bool ok = true;
 
@@ -157,7 +157,6 @@ static bool add_var_files(struct bundle *bundle, const struct word_list *paths,
         free(name);
     }
     buffer_free(&text);
-    free(root);
     return ok;
 }
 
@@ -207,13 +206,17 @@ bool source_load(const struct source_options *options, const char *plan_path,
     bundle_set_prefix(*bundle, prefix);
     (*bundle)->prefix_is_guess = options->prefix == NULL;
 
+    char *root = find_root(path, prefix);
     bool ok = open_code(*bundle, path, err) &&
-              add_var_files(*bundle, &options->var_files, path, err) &&
+              add_var_files(*bundle, &options->var_files, root, err) &&
               add_diff(*bundle, options->diff, err);
+    if (ok && options->diff != NULL && has_code(root))
+        checkout_find(*bundle, root);
     if (!ok) {
         bundle_free(*bundle);
         *bundle = NULL;
     }
+    free(root);
     free(path);
     free(folder);
     return ok;

@@ -151,6 +151,29 @@ def test_data_sources_come_from_the_plan_and_keep_their_secrets(folder):
     assert "283" not in json.dumps(report)
 
 
+def test_a_set_of_objects_from_a_var_file_with_crlf(folder):
+    code = group_code(desired="each.value.n").replace(
+        "{", "{\nfor_each = { for pool in var.pools : lower(pool.name) => pool }", 1
+    )
+    pools = 'pools = [\n{ name = "B", n = 8, script = <<A\nls\nA\n},\n{ name = "A", n = 7 },\n]\n'
+    declared = "type = set(object({ name = string, n = number, script = optional(string) }))"
+    files = {
+        "main.tf": code + f"variable pools {{ {declared} }}",
+        "terraform.tfvars": pools.replace("\n", "\r\n"),
+    }
+    planned = given(pools=[dict(name="A", n=7), dict(name="B", n=8, script="ls\r\n")])
+    group = GROUP | dict(address=GROUP["address"] + '["b"]')
+    report = check(plan(group, variables=planned), *folder(files))
+    assert sizes(report) == "3! main.tf:4, 8! terraform.tfvars:2, 9! main.tf:6"
+
+
+@pytest.mark.parametrize("branches", ["{} : { a = 8 }", "{ a = 8 } : {}"])
+def test_a_group_that_exists_has_passed_its_condition(folder, branches):
+    code = group_code(desired="each.value").replace("{", f"{{\nfor_each = f() ? {branches}", 1)
+    group = GROUP | dict(address=GROUP["address"] + '["a"]')
+    assert "8! main.tf:2" in sizes(check(plan(group), *folder({"main.tf": code})))
+
+
 def test_a_pool_inside_a_cluster(folder):
     code = """resource google_container_cluster prod {
       node_pool { name = "system" }

@@ -1,7 +1,7 @@
 /* Any text can be undone as a diff, and searched as a script. */
 #include <assert.h>
 
-#include "core/inputs/source/diff.h"
+#include "core/inputs/source/past.h"
 #include "core/inputs/source/resize_command.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len);
@@ -12,20 +12,35 @@ static void check_command(void *context, const struct resize_command *command)
     assert(command->nodes >= 0);
 }
 
+static void undo(const struct diff *diff, size_t diff_len)
+{
+    static const char code[] = "a\r\nb\n\nc";
+    struct bundle *present = bundle_new();
+    struct past past;
+    struct error err;
+
+    bundle_set_prefix(present, diff_len % 2 == 0 ? "." : NULL);
+    if (bundle_add_file(present, "a.tf", code, strlen(code), &err)) {
+        if (past_open(&past, present, diff)) {
+            const struct bundle_file *file =
+                bundle_folder(past.bundle, ".")->files.items[0];
+
+            /* Text that is taken for UTF-16 grows by half. */
+            assert(file->len <= 2 * (diff_len + sizeof code));
+        }
+        past_close(&past);
+    }
+    bundle_free(present);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
 {
-    static const struct bundle_file file = { "a.tf", "a.tf", "a\r\nb\n\nc", 7 };
     char *text = xstrndup((const char *)data, len);
     struct diff diff = { 0 };
-    struct buffer before = { 0 };
 
-    if (diff_read(&diff,
-                  &(struct bundle){
-                      .diff = &(struct bundle_file){ .text = text } }) &&
-        diff_undo(&diff, &(struct hcl_run){ 0 }, &file, &before) != DIFF_LEAVES)
-        assert(before.len <= len + file.len + 1);
+    if (diff_read(&diff, text))
+        undo(&diff, len);
     resize_commands_in(text, check_command, NULL);
-    buffer_free(&before);
     diff_free(&diff);
     free(text);
     return 0;

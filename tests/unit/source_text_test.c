@@ -1,6 +1,6 @@
 /* The parts of the source's reader that work on plain text. */
 #include "core/inputs/common_modules.h"
-#include "core/inputs/source/diff.h"
+#include "core/inputs/source/past.h"
 #include "core/inputs/source/resize_command.h"
 #include "tests/unit/rows.h"
 
@@ -25,6 +25,8 @@ static struct diff_row {
       NULL },
     { "by diff -r", "--- old/prod/a.tf\n+++ new/prod/a.tf\n" HUNK, "prod",
       "a\nb\nold\nd\n" },
+    { "mnemonic prefixes", "--- i/prod/a.tf\n+++ w/prod/a.tf\n" HUNK, "prod",
+      "a\nb\nold\nd\n" },
     { "spaces after the path", HEADER("a.tf  ") HUNK, NULL, "a\nb\nold\nd\n" },
     { "a longer name", HEADER("data.tf") HUNK, NULL, NULL },
     { "other content", HEADER("a.tf") "@@ -3 +3 @@\n-old\n+x\n", NULL, NULL },
@@ -44,21 +46,24 @@ static struct diff_row {
 
 static void undoes_diff(void **state)
 {
-    static const struct bundle_file file = { "a.tf", "a.tf", "a\nb\nc\nd\n",
-                                             8 };
+    static const char code[] = "a\nb\nc\nd\n";
     const struct diff_row *row = *state;
-    struct bundle bundle = { .diff = &(struct bundle_file){ .text = row->diff },
-                             .prefix = row->prefix };
+    struct bundle *present = bundle_new();
     struct diff diff = { 0 };
-    struct buffer before = { 0 };
+    struct past past;
+    struct error err;
 
-    assert_true(diff_read(&diff, &bundle));
-    assert_int_equal(diff_undo(&diff, &(struct hcl_run){ 0 }, &file, &before),
-                     row->before != NULL ? DIFF_EDITS : DIFF_LEAVES);
-    if (row->before != NULL)
-        assert_string_equal(before.bytes, row->before);
-    buffer_free(&before);
+    bundle_set_prefix(present, row->prefix);
+    assert_true(bundle_add_file(present, "a.tf", code, strlen(code), &err));
+    assert_true(diff_read(&diff, row->diff));
+    assert_true(past_open(&past, present, &diff));
+
+    const struct bundle_file *file =
+        bundle_folder(past.bundle, ".")->files.items[0];
+    assert_string_equal(file->text, row->before != NULL ? row->before : code);
+    past_close(&past);
     diff_free(&diff);
+    bundle_free(present);
 }
 
 #define UPDATE                                                                 \

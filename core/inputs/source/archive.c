@@ -152,13 +152,13 @@ static void release(void *context)
 }
 
 /* NULL wherever the path does not lead to something. */
-static struct node *look_for(struct archive_tree *tree, const char *path)
+static struct node *look_for(struct archive_tree *tree, struct node *from,
+                             const char *path)
 {
     struct node *node;
     struct error ignored;
 
-    return archive_tree_find(tree, &tree->top, path, &node, &ignored) ? node
-                                                                      : NULL;
+    return archive_tree_find(tree, from, path, &node, &ignored) ? node : NULL;
 }
 
 static bool has_code(const struct node *folder)
@@ -171,30 +171,38 @@ static bool has_code(const struct node *folder)
     return false;
 }
 
-/* `tar czf source.tar.gz infra` puts the root module one folder down. */
+/* NULL unless there is just one, beside what systems add by themselves. */
+static struct node *only_folder(const struct node *parent)
+{
+    struct node *only = NULL;
+
+    for (struct node *child = parent->first_child; child; child = child->next) {
+        if (child->kind != NODE_FOLDER || *child->name == '.' ||
+            text_equal(child->name, "__MACOSX"))
+            continue;
+        if (only != NULL)
+            return NULL;
+        only = child;
+    }
+    return only;
+}
+
+/* `tar czf source.tar.gz infra` puts everything one folder down. */
 static struct node *guess_root(struct archive_tree *tree, const char *prefix)
 {
-    struct node *placed = prefix != NULL ? look_for(tree, prefix) : NULL;
     struct node *root = &tree->top;
 
-    if (has_code(placed))
-        return placed;
-    while (!has_code(root)) {
-        struct node *only = NULL;
-        size_t count = 0;
+    for (;;) {
+        struct node *placed =
+            prefix != NULL ? look_for(tree, root, prefix) : NULL;
+        struct node *only = only_folder(root);
 
-        for (struct node *child = root->first_child; child != NULL;
-             child = child->next) {
-            if (child->kind == NODE_FOLDER && *child->name != '.') {
-                only = child;
-                count++;
-            }
-        }
-        if (count != 1)
-            break;
+        if (has_code(placed))
+            return placed;
+        if (has_code(root) || only == NULL)
+            return root;
         root = only;
     }
-    return root;
 }
 
 static bool find_root(struct packed_source *source, const char *root,
@@ -202,12 +210,13 @@ static bool find_root(struct packed_source *source, const char *root,
 {
     struct archive_tree *tree = &source->tree;
     struct node *manifest =
-        look_for(tree, SAVED_FOLDER "/" BUNDLE_MANIFEST_NAME);
+        look_for(tree, &tree->top, SAVED_FOLDER "/" BUNDLE_MANIFEST_NAME);
 
     if (manifest != NULL && manifest->kind == NODE_TEXT &&
-        look_for(tree, "tfplan") != NULL) {
+        look_for(tree, &tree->top, "tfplan") != NULL) {
         source->saved_manifest = manifest;
-        source->root = look_for(tree, SAVED_FOLDER "/" SAVED_MODULE);
+        source->root =
+            look_for(tree, &tree->top, SAVED_FOLDER "/" SAVED_MODULE);
         return true;
     }
     if (root == NULL) {

@@ -57,6 +57,8 @@ void bundle_free(struct bundle *bundle)
     table_free(&store->modules_by_key);
     arena_free(&store->arena);
     free(store);
+    free(bundle->checkout.top);
+    free(bundle->checkout.root);
     free(bundle);
 }
 

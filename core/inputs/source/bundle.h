@@ -54,14 +54,22 @@ struct bundle_module {
     const char *version; /* "" unless it came from a registry. */
 };
 
+/* The repository that the diff is of, where that is on the caller's disk. */
+struct bundle_checkout {
+    /* The way from the top to what `path` leads to. The caller frees it. */
+    char *(*locate)(const struct bundle_checkout *checkout, const char *path);
+    char *top, *root; /* Freed with the bundle. */
+};
+
 struct bundle {
     enum bundle_form form;
     /* Why a source that nobody named could not be had, or NULL. */
     const char *problem;
     const struct bundle_file *diff; /* NULL if none was given. */
-    const char
-        *prefix; /* The root module's place in its repository, or NULL. */
+    /* The root module's place in its repository, or NULL. */
+    const char *prefix;
     bool prefix_is_guess; /* It may start below the repository's root. */
+    struct bundle_checkout checkout; /* All NULL if it is not known. */
     struct bundle_store *store;
 };
 

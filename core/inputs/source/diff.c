@@ -1,19 +1,12 @@
 #include "core/inputs/source/diff.h"
 
-#include "base/path.h"
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define BYTES_PER_STEP 16
 
-/* What the diff does to one file. */
-struct patch {
-    const char *path;
-    const char *hunks; /* At the first @@. */
-    bool creates;
-    bool has_top; /* Its path may start with a folder such as `new/`. */
-    const struct patch *next; /* With the same name. */
-};
+/* a/ and b/, and those of diff.mnemonicPrefix. */
+#define GIT_PREFIX_LETTERS "abciow"
 
 struct hunk {
     size_t start;                /* Its first line in the new file, from 0. */
@@ -72,10 +65,11 @@ static void add_quoted_path(struct buffer *path, const char *at)
     }
 }
 
-/* The path in a line that starts with `---` or `+++`. */
-static const char *read_path(struct diff *diff, const char *header)
+/* The path that follows `label` at the start of the line. */
+static const char *read_path(struct diff *diff, const char *line,
+                             const char *label)
 {
-    const char *at = header + strlen("+++ ");
+    const char *at = line + strlen(label);
     struct buffer path = { 0 };
     size_t len = strcspn(at, "\t\r\n");
 
@@ -98,65 +92,73 @@ static bool starts_patch(const char *line)
            text_starts_with(next_line(next_line(line)), "@@ ");
 }
 
-static void note_unset_names(struct diff *diff, const char *line)
+static void add_patch(struct diff *diff, struct patch patch)
 {
-    for (; *line != '\0' && !starts_patch(line); line = next_line(line)) {
-        if (*line != '-')
-            continue;
-
-        const char *name = line + strspn(line, "- \t{\"" BYTE_ORDER_MARK);
-        table_put(&diff->unset, name, strcspn(name, " \t\"=\r\n"))->value =
-            diff;
-    }
+    list_add(&diff->patches, memcpy(arena_alloc(&diff->arena, sizeof patch),
+                                    &patch, sizeof patch));
 }
 
-static void add_patch(struct diff *diff, const char *old_header)
+static void read_patch(struct diff *diff, const char *old_header)
 {
-    struct patch *patch = arena_alloc(&diff->arena, sizeof *patch);
     const char *new_header = next_line(old_header);
-    const char *old_path = read_path(diff, old_header);
-    const char *path = read_path(diff, new_header);
-    const char *name = path_name(path), *old_name = path_name(old_path);
-    struct table_entry *entry = table_put(&diff->by_name, name, strlen(name));
-    bool is_by_git = text_starts_with(path, "b/");
-
-    *patch = (struct patch){
-        .path = path + (is_by_git ? strlen("b/") : 0),
+    const char *old_path = read_path(diff, old_header, "--- ");
+    const char *new_path = read_path(diff, new_header, "+++ ");
+    struct patch patch = {
         .hunks = next_line(new_header),
         .creates = text_equal(old_path, "/dev/null"),
-        .has_top = !is_by_git,
-        .next = entry->value,
+        .deletes = text_equal(new_path, "/dev/null"),
     };
-    entry->value = patch;
-    if (strstr(old_name, ".tfvars") != NULL)
-        note_unset_names(diff, patch->hunks);
-    diff->deletes_override |= text_equal(path, "/dev/null") &&
-                              bundle_is_code(old_name) &&
-                              strstr(old_name, "override.") != NULL;
+    const char *path = patch.deletes ? old_path : new_path;
+
+    patch.has_top = strspn(path, GIT_PREFIX_LETTERS) != 1 || path[1] != '/';
+    patch.path = patch.has_top ? path : path + strlen("b/");
+    add_patch(diff, patch);
 }
 
-bool diff_read(struct diff *diff, const struct bundle *bundle)
+static bool starts_rename(const char *line)
 {
-    const char *text = bundle->diff != NULL ? bundle->diff->text : "";
+    return text_starts_with(line, "rename from ") &&
+           text_starts_with(next_line(line), "rename to ");
+}
+
+static void read_rename(struct diff *diff, const char *line)
+{
+    add_patch(diff, (struct patch){
+                        .path = read_path(diff, next_line(line), "rename to "),
+                        .old_path = read_path(diff, line, "rename from "),
+                    });
+}
+
+bool diff_read(struct diff *diff, const char *text)
+{
     bool is_diff = text[strspn(text, " \r\n")] == '\0';
 
-    diff->prefix = bundle->prefix;
-    diff->prefix_is_exact = bundle->prefix != NULL && !bundle->prefix_is_guess;
     for (const char *line = text; *line != '\0'; line = next_line(line)) {
         is_diff |= text_starts_with(line, "diff --git ");
-        if (starts_patch(line)) {
-            add_patch(diff, line);
-            is_diff = true;
-        }
+        if (starts_patch(line))
+            read_patch(diff, line);
+        else if (starts_rename(line))
+            read_rename(diff, line);
     }
-    return is_diff;
+    return is_diff || diff->patches.count > 0;
 }
 
 void diff_free(struct diff *diff)
 {
-    table_free(&diff->by_name);
-    table_free(&diff->unset);
+    list_free(&diff->patches);
     arena_free(&diff->arena);
+}
+
+void patch_list_removed(const struct patch *patch, struct table *names)
+{
+    for (const char *line = patch->hunks; *line != '\0' && !starts_patch(line);
+         line = next_line(line)) {
+        if (*line != '-')
+            continue;
+
+        const char *name = line + strspn(line, "- \t{\"" BYTE_ORDER_MARK);
+        table_put(names, name, strcspn(name, " \t\"=\r\n"))->value = names;
+    }
 }
 
 /* A line without what editors and checkouts add to it. */
@@ -229,8 +231,8 @@ static bool undo_hunks(struct cursor *cursor)
     return cursor->patch != first;
 }
 
-static bool undo_patch(struct hcl_run *run, const struct patch *patch,
-                       const char *text, struct buffer *before)
+bool patch_undo(const struct patch *patch, struct hcl_run *run,
+                const char *text, struct buffer *before)
 {
     struct cursor cursor = { text, patch->hunks, 0, before };
 
@@ -244,59 +246,4 @@ static bool undo_patch(struct hcl_run *run, const struct patch *patch,
         return false;
     buffer_add(before, cursor.file);
     return true;
-}
-
-static bool ends_in_parts(const char *path, const char *end)
-{
-    size_t len = strlen(path), end_len = strlen(end);
-
-    return path_ends_with(path, end) &&
-           (len == end_len || path[len - end_len - 1] == '/');
-}
-
-/* `whole` is the file's path after the prefix, which tells it from its twins.
- */
-static bool may_name(const struct diff *diff, const struct patch *patch,
-                     const char *whole)
-{
-    const char *top_end = patch->has_top ? strchr(patch->path, '/') : NULL;
-
-    if (diff->prefix_is_exact && !path_leaves(whole))
-        return text_equal(patch->path, whole) ||
-               (top_end != NULL && text_equal(top_end + 1, whole));
-    while (text_starts_with(whole, "../"))
-        whole += strlen("../");
-    return ends_in_parts(patch->path, whole) ||
-           ends_in_parts(whole, patch->path);
-}
-
-enum diff_effect diff_undo(const struct diff *diff, struct hcl_run *run,
-                           const struct bundle_file *file,
-                           struct buffer *before)
-{
-    const struct patch *patch =
-        table_get(&diff->by_name, file->name, strlen(file->name));
-    enum diff_effect effect = DIFF_LEAVES;
-
-    if (patch == NULL)
-        return effect;
-
-    char *whole =
-        path_join(diff->prefix != NULL ? diff->prefix : ".", file->path);
-    for (; patch != NULL && effect == DIFF_LEAVES; patch = patch->next) {
-        size_t compared = strlen(patch->path) + strlen(whole);
-
-        if (!hcl_spend(run, 1 + compared / 4 / BYTES_PER_STEP))
-            break;
-        if (may_name(diff, patch, whole) &&
-            undo_patch(run, patch, file->text, before))
-            effect = patch->creates ? DIFF_CREATES : DIFF_EDITS;
-    }
-    free(whole);
-    return effect;
-}
-
-bool diff_unsets(const struct diff *diff, const char *variable)
-{
-    return table_get(&diff->unset, variable, strlen(variable)) != NULL;
 }

@@ -262,3 +262,9 @@ void sizes_compare(struct tree *past, struct node_group *group)
             size_differs(was.value, group->code[slot].value);
     }
 }
+
+void sizes_forget_edits(struct node_group *group)
+{
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        group->source->sizes[slot].edited = false;
+}

@@ -3,16 +3,10 @@
 #include "core/inputs/source/scripts.h"
 #include "core/inputs/source/sizes.h"
 
-/* Kept with the plan, since a finding's line is looked for only when needed. */
-struct reader {
-    struct diff diff;
-    struct tree tree;
-};
-
 static struct location locate(void *context, const char *address,
                               const char *attribute)
 {
-    struct tree *tree = &((struct reader *)context)->tree;
+    struct tree *tree = context;
     struct hcl_resource resource = hcl_locate(tree->root, address);
 
     if (attribute == NULL || resource.body.block == NULL)
@@ -26,71 +20,89 @@ static struct location locate(void *context, const char *address,
         hcl_argument_place(&tree->run, resource.body, attribute));
 }
 
-static void release(void *context)
+static void release(void *tree)
 {
-    struct reader *reader = context;
-
-    tree_close(&reader->tree);
-    diff_free(&reader->diff);
-    free(reader);
+    tree_close(tree);
+    free(tree);
 }
 
-/* Reads the code again with the diff undone. Returns a limit that it passes. */
-static const char *find_edits(struct plan *plan, struct tree *present)
-{
-    struct tree past;
-
-    if (tree_open(&past, plan, present->bundle, present->diff, present)) {
-        for (size_t i = 0; i < plan->groups.count; i++)
-            sizes_compare(&past, plan_group(plan, i));
-    }
-    tree_close(&past);
-    return past.run.refusal;
-}
-
-static void note_limit(struct plan *plan, const char *limit)
+static void note_problem(struct plan *plan, const char *before,
+                         const char *subject)
 {
     struct buffer problem = { 0 };
 
-    buffer_printf(&problem, "it passes %s", limit);
+    buffer_printf(&problem, "%s %s", before, subject);
     plan->source.problem = plan_copy(plan, problem.bytes);
-    plan->source.state = SOURCE_UNREADABLE;
     buffer_free(&problem);
+}
+
+static void heed_limit(struct plan *plan, const struct hcl_run *run)
+{
+    if (run->refusal != NULL) {
+        note_problem(plan, "it passes", run->refusal);
+        plan->source.state = SOURCE_UNREADABLE;
+    }
+}
+
+/* Reads the code again with the diff undone. */
+static void find_edits(struct plan *plan, struct tree *present,
+                       const struct diff *diff)
+{
+    struct past past;
+    struct tree tree = { 0 };
+
+    if (past_open(&past, present->bundle, diff) &&
+        tree_open_past(&tree, present, &past)) {
+        for (size_t i = 0; i < plan->groups.count; i++)
+            sizes_compare(&tree, plan_group(plan, i));
+    }
+    /* Code that is undone only in part never existed. */
+    if (past.misfit != NULL || past.run.refusal != NULL) {
+        for (size_t i = 0; i < plan->groups.count; i++)
+            sizes_forget_edits(plan_group(plan, i));
+    }
+    if (past.misfit != NULL)
+        note_problem(plan, "the diff is of another revision of",
+                     bundle_reported_path(present->bundle, past.misfit));
+    heed_limit(plan, &past.run);
+    heed_limit(plan, &tree.run);
+    tree_close(&tree);
+    past_close(&past);
 }
 
 static void follow_groups(struct plan *plan, struct tree *tree)
 {
-    const char *limit = NULL;
+    const struct bundle_file *text = tree->bundle->diff;
+    struct diff diff = { 0 };
 
+    if (text != NULL && !diff_read(&diff, text->text))
+        plan->source.problem = "the diff is not as `git diff` prints it";
     for (size_t i = 0; i < plan->groups.count && tree->run.refusal == NULL; i++)
         sizes_follow(tree, plan_group(plan, i));
-    if (tree->meets_diff && !tree->diff->deletes_override &&
-        tree->run.refusal == NULL)
-        limit = find_edits(plan, tree);
+    if (diff.patches.count > 0 && tree->run.refusal == NULL)
+        find_edits(plan, tree, &diff);
+    diff_free(&diff);
     scripts_find(plan, tree);
-    if (limit != NULL || tree->run.refusal != NULL)
-        note_limit(plan, limit != NULL ? limit : tree->run.refusal);
+    heed_limit(plan, &tree->run);
 }
 
 static void read_code(struct plan *plan, const struct bundle *bundle)
 {
     struct plan_source *source = &plan->source;
-    struct reader *reader = xcalloc(1, sizeof *reader);
-    struct tree *tree = &reader->tree;
-    bool has_diff = diff_read(&reader->diff, bundle);
+    /* Kept with the plan, since a finding's line is looked for when needed. */
+    struct tree *tree = xcalloc(1, sizeof *tree);
 
-    if (!tree_open(tree, plan, bundle, &reader->diff, NULL)) {
+    if (!tree_open(tree, plan, bundle)) {
         source->state = SOURCE_UNREADABLE;
         source->problem = tree_problem(tree, &tree->root_callee);
-        release(reader);
+        release(tree);
         return;
     }
     source->state = SOURCE_READ;
-    source->problem = has_diff ? tree->var_file_problem
-                               : "the diff is not as `git diff` prints it";
+    source->problem = tree->var_file_problem;
     source->locate = locate;
     source->release = release;
-    source->reader = reader;
+    source->reader = tree;
     follow_groups(plan, tree);
     source->reader_bytes =
         tree->run.arena.used + table_bytes(&tree->run.memory);

@@ -9,38 +9,19 @@ struct parsed_folder {
     const char *problem;
 };
 
-bool tree_file(struct tree *tree, const struct bundle_file *file,
-               struct buffer *scratch, struct hcl_file *out)
-{
-    enum diff_effect effect = diff_undo(tree->diff, &tree->run, file, scratch);
-
-    *out = (struct hcl_file){ bundle_reported_path(tree->bundle, file->path),
-                              file->text, file->len };
-    tree->meets_diff |= effect != DIFF_LEAVES;
-    if (tree->present == NULL || effect == DIFF_LEAVES)
-        return true;
-    out->text =
-        arena_text(&tree->run.arena, buffer_text(scratch), scratch->len);
-    out->len = scratch->len;
-    return effect != DIFF_CREATES;
-}
-
 static const struct hcl_module *
 parse_files(struct tree *tree, const struct list *files, struct error *err)
 {
     struct hcl_file *texts = xcalloc(files->count + 1, sizeof *texts);
-    struct buffer scratch = { 0 };
-    size_t count = 0;
     /* A saved plan holds only the files that were read. */
     bool as_opentofu = tree->plan->source.by_opentofu ||
                        tree->bundle->form == BUNDLE_SAVED_PLAN;
 
     for (size_t i = 0; i < files->count; i++)
-        count += tree_file(tree, files->items[i], &scratch, &texts[count]);
+        texts[i] = tree_file(tree, files->items[i]);
 
     const struct hcl_module *module =
-        hcl_load_module(&tree->run, texts, count, as_opentofu, err);
-    buffer_free(&scratch);
+        hcl_load_module(&tree->run, texts, files->count, as_opentofu, err);
     free(texts);
     return module;
 }
@@ -97,12 +78,37 @@ static bool is_local(const char *source)
     return text_starts_with(source, "./") || text_starts_with(source, "../");
 }
 
+static bool are_written_alike(const char *a, const char *b)
+{
+    return a == b || text_equal(a, b);
+}
+
+/*
+ * What `terraform init` got for a call. For the past that holds only if the
+ * call is the same: another version of a module may read other arguments.
+ */
+static const struct bundle_module *
+find_listed(struct tree *tree, const struct hcl_item *call, const char *key)
+{
+    struct tree *present = tree->present != NULL ? tree->present : tree;
+    void **present_call = hcl_slot(&present->run, present, "call", key);
+
+    if (tree == present)
+        *present_call = (void *)call;
+    else if (!are_written_alike(
+                 constant_of(tree, call, "source"),
+                 constant_of(present, *present_call, "source")) ||
+             !are_written_alike(constant_of(tree, call, "version"),
+                                constant_of(present, *present_call, "version")))
+        return NULL;
+    return bundle_module(present->bundle, key);
+}
+
 static void load(struct hcl_host *host, const struct hcl_callee *caller,
                  const struct hcl_item *call, struct hcl_callee *callee)
 {
     struct tree *tree = (struct tree *)host;
-    const struct bundle_module *listed =
-        bundle_module(tree->bundle, callee->key);
+    const struct bundle_module *listed = find_listed(tree, call, callee->key);
     const char *source = constant_of(tree, call, "source");
     const char *version = constant_of(tree, call, "version");
 
@@ -127,24 +133,34 @@ static void load(struct hcl_host *host, const struct hcl_callee *caller,
         callee->module = stand_in_for(&tree->run, source, version);
 }
 
-bool tree_open(struct tree *tree, struct plan *plan,
-               const struct bundle *bundle, const struct diff *diff,
-               struct tree *present)
+static bool open_root(struct tree *tree)
 {
-    *tree = (struct tree){
-        .host = { &tree->run, load, variables_input, planned_resource },
-        .plan = plan,
-        .bundle = bundle,
-        .diff = diff,
-        .root_callee = { .key = "", .folder = "." },
-        .present = present,
-    };
+    tree->host = (struct hcl_host){ &tree->run, load, variables_input,
+                                    planned_resource };
+    tree->root_callee = (struct hcl_callee){ .key = "", .folder = "." };
     tree->root_callee.module = parse_folder(tree, ".")->module;
     if (tree->root_callee.module == NULL)
         return false;
     tree->root = hcl_root(&tree->host, &tree->root_callee);
     variables_read_files(tree);
     return true;
+}
+
+bool tree_open(struct tree *tree, struct plan *plan,
+               const struct bundle *bundle)
+{
+    *tree = (struct tree){ .plan = plan, .bundle = bundle };
+    return open_root(tree);
+}
+
+bool tree_open_past(struct tree *tree, struct tree *present,
+                    const struct past *past)
+{
+    *tree = (struct tree){ .plan = present->plan,
+                           .bundle = past->bundle,
+                           .present = present,
+                           .past = past };
+    return open_root(tree);
 }
 
 void tree_close(struct tree *tree)

@@ -4,7 +4,7 @@
 
 #include "core/hcl/resource.h"
 #include "core/inputs/source/bundle.h"
-#include "core/inputs/source/diff.h"
+#include "core/inputs/source/past.h"
 #include "core/json/value.h"
 #include "core/model/plan.h"
 
@@ -13,31 +13,33 @@ struct tree {
     struct hcl_run run;
     struct plan *plan;
     const struct bundle *bundle;
-    const struct diff *diff;
     struct hcl_callee root_callee;
     struct hcl_instance *root;
 
-    /* In the tree of the code as it was before the diff: the present one. */
+    /* Only in the tree of the code as it was before the diff. */
     struct tree *present;
-    bool meets_diff; /* The diff changes a file that has been read. */
+    const struct past *past;
 
     struct list var_files; /* Each a struct hcl_item, or NULL if unreadable. */
     const char *var_file_problem;
 };
 
-/* Reads the root module, and no other until it is needed. Close it anyway. */
+/* These read the root module, and no other until it is needed. Close anyway. */
 MUST_USE bool tree_open(struct tree *tree, struct plan *plan,
-                        const struct bundle *bundle, const struct diff *diff,
-                        struct tree *present);
+                        const struct bundle *bundle);
+MUST_USE bool tree_open_past(struct tree *tree, struct tree *present,
+                             const struct past *past);
 void tree_close(struct tree *tree);
 
 /* Why a module has no code, or NULL if it has. */
 const char *tree_problem(struct tree *tree, const struct hcl_callee *callee);
 
-/* The file as this tree has it, in `scratch` if need be. False if it has none.
- */
-bool tree_file(struct tree *tree, const struct bundle_file *file,
-               struct buffer *scratch, struct hcl_file *out);
+static inline struct hcl_file tree_file(const struct tree *tree,
+                                        const struct bundle_file *file)
+{
+    return (struct hcl_file){ bundle_reported_path(tree->bundle, file->path),
+                              file->text, file->len };
+}
 
 /* What a root variable that no file sets has for an origin, with line 0. */
 static inline bool place_is_variable(struct hcl_place place)

@@ -2,6 +2,7 @@
  * Root variables. The plan has their values; a var file or a default is used in
  * its place, for the sake of its lines, only where it has the same value.
  */
+#include "base/text.h"
 #include "core/hcl/collection.h"
 #include "core/hcl/convert.h"
 #include "core/hcl/variable.h"
@@ -21,20 +22,16 @@ struct setting {
 void variables_read_files(struct tree *tree)
 {
     const struct bundle_file *file;
-    struct buffer scratch = { 0 };
 
     while ((file = bundle_var_file(tree->bundle, tree->var_files.count)) !=
            NULL) {
-        struct hcl_item *parsed = NULL;
-        struct hcl_file text;
+        struct hcl_file text = tree_file(tree, file);
         struct error err;
+        struct hcl_item *parsed =
+            hcl_parse_file(&tree->run, text.path, text.text, text.len, &err);
 
-        if (tree_file(tree, file, &scratch, &text)) {
-            parsed = hcl_parse_file(&tree->run, text.path, text.text, text.len,
-                                    &err);
-            if (parsed == NULL)
-                tree->var_file_problem = plan_copy(tree->plan, err.message);
-        }
+        if (parsed == NULL)
+            tree->var_file_problem = plan_copy(tree->plan, err.message);
         for (struct hcl_item *each = parsed != NULL ? parsed->first : NULL;
              each; each = each->next) {
             if (each->value != NULL)
@@ -42,7 +39,6 @@ void variables_read_files(struct tree *tree)
         }
         list_add(&tree->var_files, parsed);
     }
-    buffer_free(&scratch);
 }
 
 /* NULL if that file does not set it. */
@@ -171,35 +167,51 @@ static struct setting find_setting(struct tree *tree,
     return (struct setting){ .setter = SET_UNSEEN };
 }
 
-/* The files that lose to the present setter are for other plans. */
+/* Whether this file sets the variable now, and if so its number. */
+static bool sets_now(struct tree *present, const char *path, const char *name,
+                     size_t *file)
+{
+    for (*file = present->var_files.count;
+         (*file)-- > 0 && hcl_spend(&present->run, 1);) {
+        if (text_equal(bundle_var_file(present->bundle, *file)->path, path))
+            return from_file(present, *file, name) != NULL;
+    }
+    return false;
+}
+
 static struct hcl_lazy *input_before_diff(struct tree *tree, const char *name)
 {
     struct tree *present = tree->present;
     const struct hcl_item *variable = hcl_declaration(
         &present->run, present->root_callee.module, "variable", name);
+    struct hcl_lazy *unknown = hcl_ready(&tree->run, hcl_not_understood());
+    /* A variable that is gone was set by the same files as the others. */
+    struct setting setting = variable != NULL
+                                 ? find_setting(present, variable)
+                                 : (struct setting){ .setter = SET_BY_DEFAULT };
 
-    if (variable == NULL || tree->var_file_problem != NULL)
-        return hcl_ready(&tree->run, hcl_not_understood());
-
-    struct setting setting = find_setting(present, variable);
     if (setting.setter == SET_UNSEEN)
         return from_plan(tree, name);
+    if (tree->var_file_problem != NULL || past_lacks(tree->past, name))
+        return unknown;
 
     struct hcl_lazy *inherited = NULL;
-    for (size_t file = tree->var_files.count;
+    for (size_t file = tree->var_files.count, now;
          file-- > 0 && inherited == NULL;) {
         struct hcl_lazy *given = from_file(tree, file, name);
+        const char *path = bundle_var_file(tree->bundle, file)->path;
 
-        if (given != NULL &&
-            (file == setting.file || from_file(present, file, name) == NULL))
+        if (given == NULL)
+            continue;
+        if (!sets_now(present, path, name, &now) || now == setting.file)
             return given;
-        if (file < setting.file)
+        /* A later file that loses to the present setter is for other plans. */
+        if (now < setting.file)
             inherited = given;
     }
-    /* The value may only have moved, from a file that the source lacks. */
-    return diff_unsets(tree->diff, name)
-               ? hcl_ready(&tree->run, hcl_not_understood())
-               : inherited;
+    /* The value may only have moved, from somewhere that we do not see. */
+    return variable == NULL || past_removes(tree->past, name) ? unknown
+                                                              : inherited;
 }
 
 struct hcl_lazy *variables_input(struct hcl_host *host,
