@@ -47,6 +47,16 @@ struct hcl_lazy *hcl_share(struct hcl_run *run, struct hcl_value collection,
 struct hcl_value hcl_key(struct hcl_run *run, struct hcl_value collection,
                          size_t position);
 
+/*
+ * Two unordered sequences still pair up, member by member, if both have the
+ * order of the same set. This holds that set's identity, or NULL.
+ */
+static inline void **hcl_order_of(struct hcl_run *run,
+                                  struct hcl_value unordered)
+{
+    return hcl_slot(run, unordered.members, "order", "");
+}
+
 bool hcl_find(struct hcl_value mapping, const char *key, size_t *position);
 
 /* owner.name */

@@ -211,8 +211,17 @@ static struct hcl_value to_set(struct hcl_run *run, struct hcl_value sequence)
 
     if (!hcl_failed(list))
         return sort_as_set(run, list);
-    return hcl_retype(run, sequence,
-                      sequence.count == 1 ? HCL_SET : HCL_UNORDERED);
+    if (sequence.count == 1)
+        return hcl_retype(run, sequence, HCL_SET);
+
+    /* A sequence gives the same set each time, which its copy stands for. */
+    void **copy = hcl_slot(run, sequence.members, "set", "");
+    if (*copy == NULL)
+        *copy = hcl_keep(run, sequence.members,
+                         sequence.count * sizeof *sequence.members);
+    sequence.members = *copy;
+    *hcl_order_of(run, sequence) = *copy;
+    return hcl_retype(run, sequence, HCL_UNORDERED);
 }
 
 struct hcl_value hcl_collect(struct hcl_run *run, struct hcl_value collection,

@@ -143,6 +143,9 @@ static struct hcl_value run_loop(struct hcl_run *run,
     struct hcl_value built = hcl_build(&builder, loop->key != NULL ? HCL_OBJECT
                                                  : is_unordered ? HCL_UNORDERED
                                                                 : HCL_TUPLE);
+    if (built.type == HCL_UNORDERED && loop->condition == NULL &&
+        built.count > 0)
+        *hcl_order_of(run, built) = *hcl_order_of(run, collection);
     /* A key may come twice only because a repeat was not removed. */
     return is_unordered && hcl_failed(built) ? hcl_not_understood() : built;
 }

@@ -87,7 +87,7 @@ static const struct function {
     { "trimsuffix", call_trimsuffix, 2, 2, "s", COMPUTES },
     { "upper", call_upper, 1, 1, "s", COMPUTES },
     { "values", call_values, 1, 1, "m", COMPUTES },
-    { "zipmap", call_zipmap, 2, 2, "q", COMPUTES },
+    { "zipmap", call_zipmap, 2, 2, "u", COMPUTES },
 };
 
 static const struct function *find_function(const char *name)

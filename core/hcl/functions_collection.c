@@ -158,11 +158,24 @@ struct hcl_value call_toset(const struct call *call)
     return hcl_collect(call->run, call->arguments[0], HCL_SET);
 }
 
+static bool pair_up(struct hcl_run *run, struct hcl_value a, struct hcl_value b)
+{
+    return !run->errors_matter && a.type == b.type && a.count == b.count &&
+           *hcl_order_of(run, a) != NULL &&
+           *hcl_order_of(run, a) == *hcl_order_of(run, b);
+}
+
 struct hcl_value call_zipmap(const struct call *call)
 {
     struct hcl_value keys = call->arguments[0], values = call->arguments[1];
     struct hcl_builder builder = { .run = call->run };
 
+    if (keys.type == HCL_UNORDERED || values.type == HCL_UNORDERED) {
+        if (!pair_up(call->run, keys, values))
+            return hcl_not_understood();
+        /* Which of two members is the last would turn on the order. */
+        builder.repeats = REPEATS_FAIL;
+    }
     if (values.type == HCL_SET)
         return hcl_unfit(values);
     if (keys.count != values.count)
@@ -180,5 +193,7 @@ struct hcl_value call_zipmap(const struct call *call)
     struct hcl_value zipped =
         hcl_build(&builder, values.type == HCL_LIST ? HCL_MAP : HCL_OBJECT);
     zipped.loose = values.loose;
+    if (values.type == HCL_UNORDERED && hcl_failed(zipped))
+        return hcl_not_understood();
     return zipped;
 }

@@ -110,6 +110,7 @@ FORMS = {
     + ["merge([@M, @M]...)", "tomap(@M)", "zipmap([@K, @K], [@N, @A])", "zipmap(@L, @L)"]
     + ["{ for k, v in @M : k => v if @B }", "{ for v in @L : v => @N }"]
     + ["{ for v in @L : @K => v... }", "{ for v in @U : v.a => v.b }"]
+    + ["zipmap([for v in var.fleet : v.a], tolist(@U))", "zipmap(@U[*].a, tolist(@U))"]
     + ["{ for k, v in @U : v.a => k }", "{ for v in @U : v.b => v.a... }"]
     + ['jsondecode("{\\"a\\": ${@N}, \\"b\\": [\\"$${x}\\", null]}")'],
 }

@@ -107,6 +107,12 @@ static struct value_row {
     { "{ for p in flatten([toset([{ n = \"b\" }, { n = \"a\" }])]) : p.n => 1 "
       "}",
       "{\"a\":1,\"b\":1}" },
+    { "[for all in [[{ n = \"b\" }, { n = \"a\" }]] : zipmap([for p in "
+      "toset(all) : p.n], tolist(toset(all)))][0]",
+      "{\"a\":{\"n\":\"a\"},\"b\":{\"n\":\"b\"}}" },
+    { "[for all in [[{ n = \"b\" }, { n = \"a\" }]] : zipmap([for p in "
+      "toset(all) : p.n], distinct(all))][0]",
+      UNCLEAR },
     { "tolist(toset([{ n = 2 }, { n = 1 }]))[0].n", UNCLEAR },
     { "length(toset([{ n = 1 }, { n = 1 }]))", UNCLEAR },
     { "coalesce({ a = { b = [] } }, { c = { d = 1 } })", UNCLEAR },
