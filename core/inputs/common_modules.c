@@ -51,7 +51,12 @@ enum common_module common_module_of(const char *source)
                   is_on_github ? modules[i].on_github : modules[i].in_registry))
             continue;
         skip(&rest, ".git");
-        if (skip(&rest, modules[i].folder) && (*rest == '\0' || *rest == '?'))
+        if (!skip(&rest, modules[i].folder))
+            continue;
+        /* As in `//.` or `//modules/name/`, which name no other folder. */
+        rest += strspn(rest, "/");
+        skip(&rest, ".");
+        if (*rest == '\0' || *rest == '?')
             return modules[i].module;
     }
     return COMMON_NONE;

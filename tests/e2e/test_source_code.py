@@ -283,6 +283,14 @@ def test_the_eks_module_from_its_call_in_the_source(folder, version, entry, expe
     assert sizes(check(plan(in_eks_module(eks("1/2/3"))), *folder({"main.tf": code}))) == expected
 
 
+def calling_eks(groups):
+    own = dict(address="aws_eks_node_group.this", type="aws_eks_node_group")
+    module = {"module_calls": {"eks_managed_node_group": {"module": {"resources": [own]}}}}
+    call = dict(source="terraform-aws-modules/eks/aws", module=module)
+    call["expressions"] = {"eks_managed_node_groups": groups}
+    return {"root_module": {"module_calls": {"eks": call}}}
+
+
 @pytest.mark.parametrize(
     "groups, expected",
     [
@@ -291,16 +299,16 @@ def test_the_eks_module_from_its_call_in_the_source(folder, version, entry, expe
     ],
 )
 def test_the_eks_module_from_its_call_in_the_plan(groups, expected):
-    own = dict(address="aws_eks_node_group.this", type="aws_eks_node_group")
-    module = {"module_calls": {"eks_managed_node_group": {"module": {"resources": [own]}}}}
-    call = dict(source="terraform-aws-modules/eks/aws", module=module)
-    call["expressions"] = {"eks_managed_node_groups": groups}
-    configuration = {"root_module": {"module_calls": {"eks": call}}}
-    report = check(
-        plan(in_eks_module(eks("1/2/3")), variables=given(role="a"), configuration=configuration)
-    )
+    group = in_eks_module(eks("1/2/3"))
+    report = check(plan(group, variables=given(role="a"), configuration=calling_eks(groups)))
     assert sizes(report) == expected
     assert ("desired-ignored" in found(report)) == ("constant_value" in groups)
+
+
+def test_a_group_that_has_left_the_eks_module_does_not_get_its_defaults():
+    gone = change(eks("1/2/3"), None) | dict(address=in_eks_module(eks("1/2/3"))["address"])
+    report = check(plan(gone, configuration=calling_eks({"constant_value": {}})))
+    assert sizes(report) == "?, ?!, ?"
 
 
 RESIZE = "aws eks update-nodegroup-config --nodegroup-name {} --scaling-config desiredSize={}"

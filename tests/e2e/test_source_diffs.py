@@ -168,6 +168,14 @@ def test_gits_options(tmp_path, option):
 
 
 @pytest.mark.parametrize("was", [7, 8])
+@pytest.mark.parametrize("name", ["vars/prod.tfvars", "vars/prod.tf"])
+def test_a_var_file_that_needs_a_flag(tmp_path, name, was):
+    diff = diff_of(tmp_path, {"main.tf": BY_VARIABLE, name: f"n={was}\n"}, {name: "n = 8\n"})
+    flags = "--source", tmp_path, "--var-file", tmp_path / name
+    assert rules(*flags, *diff) == expected(was != 8)
+
+
+@pytest.mark.parametrize("was", [7, 8])
 def test_a_module_whose_folder_is_renamed(tmp_path, was):
     call = 'module pool { source = "./%s" }\n'
     now = {"main.tf": call % "pool", "pool/main.tf": COMMENTS + GROUP % 8}
@@ -200,3 +208,12 @@ def test_a_diff_of_another_revision_is_reported(tmp_path):
         "desired-ignored",
         "source-unread",
     }
+
+
+def test_a_new_link_does_not_make_a_diff_one_of_another_revision(tmp_path):
+    now = {"main.tf": GROUP % 8, "tags.tf": local(1)}
+    diff = diff_of(tmp_path, {"main.tf": GROUP % 7}, now | {"tags.tf": Link("shared/tags.tf")})
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/tfplan").write_bytes(saved_plan(now))
+    flags = "--source", tmp_path / "elsewhere/tfplan", "--path-prefix", "."
+    assert rules(*flags, *diff) == ["edit-ignored"]

@@ -122,6 +122,9 @@ static struct source_row {
     { "git::https://github.com/terraform-aws-modules/terraform-aws-eks.git//"
       "modules/eks-managed-node-group?ref=v20.0.0",
       COMMON_EKS_MANAGED },
+    { "git@github.com:terraform-aws-modules/terraform-aws-eks.git//"
+      ".?ref=v20.0.0",
+      COMMON_EKS },
     { "terraform-aws-modules/eks/aws//modules/karpenter", COMMON_NONE },
     { "github.com/acme/terraform-aws-eks", COMMON_NONE },
     { "github.com/terraform-aws-modules/terraform-aws-eks-pod-identity",

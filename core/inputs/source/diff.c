@@ -1,9 +1,12 @@
 #include "core/inputs/source/diff.h"
 
+#include <ctype.h>
+
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define BYTES_PER_STEP 16
+#define LINK_MODE " 120000"
 
 /* a/ and b/, and those of diff.mnemonicPrefix. */
 #define GIT_PREFIX_LETTERS "abciow"
@@ -129,16 +132,30 @@ static void read_rename(struct diff *diff, const char *line)
                     });
 }
 
+/* The hunk of a link holds the path of its target, and no code. */
+static bool gives_mode_of_link(const char *line)
+{
+    size_t len = strcspn(line, "\r\n"), mode_len = strlen(LINK_MODE);
+
+    return islower((unsigned char)*line) && len > mode_len &&
+           memcmp(line + len - mode_len, LINK_MODE, mode_len) == 0;
+}
+
 bool diff_read(struct diff *diff, const char *text)
 {
-    bool is_diff = text[strspn(text, " \r\n")] == '\0';
+    bool is_diff = text[strspn(text, " \r\n")] == '\0', is_link = false;
 
     for (const char *line = text; *line != '\0'; line = next_line(line)) {
-        is_diff |= text_starts_with(line, "diff --git ");
-        if (starts_patch(line))
+        if (text_starts_with(line, "diff --git ")) {
+            is_diff = true;
+            is_link = false;
+        } else if (gives_mode_of_link(line)) {
+            is_link = true;
+        } else if (starts_patch(line) && !is_link) {
             read_patch(diff, line);
-        else if (starts_rename(line))
+        } else if (starts_rename(line)) {
             read_rename(diff, line);
+        }
     }
     return is_diff || diff->patches.count > 0;
 }

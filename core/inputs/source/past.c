@@ -177,22 +177,32 @@ static bool restore(struct past *past, const char *folder,
     return ok;
 }
 
-/* Renamed code comes back by restore(). A var file can keep its new name. */
-static bool add_as_it_was(struct past *past, const struct bundle_file *file,
-                          struct error *err)
+/* A file that was renamed comes back by restore(). */
+static bool add_old_code(struct past *past, const struct bundle_file *file,
+                         struct error *err)
 {
     struct buffer text = { 0 };
-    enum arrival arrival = undo(past, file, &text);
-    bool is_code = bundle_is_code(file->name), ok;
+    bool ok =
+        undo(past, file, &text) != ARRIVAL_NONE ||
+        bundle_add_file(past->bundle, file->path, text.bytes, text.len, err);
 
-    if (arrival == ARRIVAL_CREATED || (arrival == ARRIVAL_RENAMED && is_code))
-        ok = true;
-    else if (is_code || bundle_always_loads(file))
-        ok = bundle_add_file(past->bundle, file->path, text.bytes, text.len,
-                             err);
-    else
-        ok = bundle_add_var_file(past->bundle, file->path, text.bytes, text.len,
-                                 err);
+    buffer_free(&text);
+    return ok;
+}
+
+/* One that needs no flag takes its place among those that are put back. */
+static bool add_old_var_file(struct past *past, const struct bundle_file *file,
+                             struct error *err)
+{
+    struct buffer text = { 0 };
+    bool ok = true;
+
+    if (undo(past, file, &text) != ARRIVAL_CREATED)
+        ok = bundle_always_loads(file)
+                 ? bundle_add_file(past->bundle, file->path, text.bytes,
+                                   text.len, err)
+                 : bundle_add_var_file(past->bundle, file->path, text.bytes,
+                                       text.len, err);
     buffer_free(&text);
     return ok;
 }
@@ -207,7 +217,7 @@ static bool fetch(void *context, const struct bundle *bundle,
 
     (void)bundle;
     for (size_t i = 0; i < files->count && ok; i++)
-        ok = add_as_it_was(past, files->items[i], err);
+        ok = add_old_code(past, files->items[i], err);
     for (const struct listed *each = listed_under(&past->by_folder, path);
          ok && may_look_at(past, each, path); each = each->next)
         ok = restore(past, folder, each->patch, err);
@@ -253,7 +263,7 @@ bool past_open(struct past *past, const struct bundle *present,
     for (size_t i = 0; i < diff->patches.count && ok; i++)
         ok = take_patch(past, diff->patches.items[i]);
     for (size_t i = 0; ok && (file = bundle_var_file(present, i)) != NULL; i++)
-        ok = add_as_it_was(past, file, &unused);
+        ok = add_old_var_file(past, file, &unused);
     return ok && bundle_open(past->bundle, present->form,
                              (struct bundle_origin){ fetch, .context = past },
                              &unused);

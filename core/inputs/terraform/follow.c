@@ -328,9 +328,15 @@ bool configuration_follow(struct configuration *configuration,
 
         struct coded_size *code = &group->code[slot];
         code->alternative = resource->alternative[slot];
-        if (!resolve_in_common_module(&trail, code))
+        if (!resolve_in_common_module(&trail, code)) {
             code->origin =
                 (uint8_t)resolve(&trail, &resource->sizes[slot], &code->value);
+        } else if (!group->after.exists) {
+            /* Its entry is gone, which is not to say that the defaults apply.
+             */
+            code->origin = ORIGIN_OPAQUE;
+            code->value = (struct size){ .secret = code->value.secret };
+        }
     }
     return true;
 }
