@@ -33,6 +33,19 @@ static bool upsets_choice(const struct call *call, struct hcl_value argument)
            (call->count > 2 && may_be_untyped_null);
 }
 
+/* Beside a null of a collection's type, Terraform may make something up. */
+static struct hcl_value choose_among_blanks(const struct call *call)
+{
+    for (size_t i = 0; i < call->count; i++) {
+        struct hcl_value blank = call->arguments[i];
+
+        if (blank.type == HCL_NULL && blank.null_type != HCL_NULL &&
+            !hcl_is_primitive(blank.null_type))
+            return hcl_not_understood();
+    }
+    return hcl_error();
+}
+
 struct hcl_value call_coalesce(const struct call *call)
 {
     size_t first = 0;
@@ -40,7 +53,7 @@ struct hcl_value call_coalesce(const struct call *call)
     while (first < call->count && is_blank(call->arguments[first]))
         first++;
     if (first == call->count)
-        return hcl_error();
+        return choose_among_blanks(call);
 
     struct hcl_value chosen = call->arguments[first];
     for (size_t i = 0; i < call->count; i++) {
@@ -93,6 +106,10 @@ static struct hcl_value default_for_map(struct hcl_run *run,
 
     if (hcl_is_primitive(member.type) && !map.loose && !member.loose)
         return hcl_convert(run, fallback, member.type);
+    /* An object loses the attributes that the members lack. */
+    if (map.type == HCL_MAP && member.type == HCL_OBJECT &&
+        hcl_is_mapping(fallback) && fallback.count > member.count)
+        return hcl_not_understood();
     if (fallback.type == HCL_STRING && member.type != HCL_STRING &&
         (hcl_convert(run, fallback, HCL_NUMBER).type != HCL_ERROR ||
          hcl_convert(run, fallback, HCL_BOOL).type != HCL_ERROR))

@@ -10,6 +10,9 @@ static struct hcl_value any_is(const struct call *call, bool decisive)
     struct hcl_value list = call->arguments[0];
     bool found = false;
 
+    /* Its type, which we do not keep, may not convert to bool. */
+    if (call->run->errors_matter && list.count == 0 && list.type != HCL_TUPLE)
+        return hcl_not_understood();
     for (size_t i = 0; i < list.count; i++) {
         struct hcl_value member =
             hcl_convert(call->run, hcl_element(call->run, list, i), HCL_BOOL);
