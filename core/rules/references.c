@@ -43,8 +43,8 @@ static void describe(struct advice *advice)
             "which new template that is.",
             plan_word(advice));
         say(&advice->fix,
-            "Give the template a fixed %s, and use that in the group's %s in "
-            "place of the id. Or apply the templates first.",
+            "Give the template a fixed %s, and have the group's %s refer to "
+            "that in place of the id. Or apply the templates first.",
             ATTRIBUTE(advice, "name"), ATTRIBUTE(advice, "launch_template"));
         return;
     }

@@ -16,6 +16,7 @@ ROUTE = re.compile(
     r"/clusters/(?P<cluster>[^/]+)/node-groups(?:/(?P<name>[^/]+))?(?:/(?P<verb>.+))?"
 )
 UPDATE = re.compile(r"updates/(?P<id>.+)")
+GRAVITON = re.compile(r"[a-z]+\d+g")
 ARN_PREFIX = "arn:aws:eks:us-east-1:123456789012:nodegroup"
 # A group keeps its name while it drains, which is what a racing create runs into.
 DELETION_SECONDS = 2
@@ -40,6 +41,14 @@ def name_in_use(message):
     return Refusal(message, 409, "ResourceInUseException")
 
 
+def validate_image(group):
+    image, types = group["amiType"], group.get("instanceTypes", [])
+    if misfits := [each for each in types if bool(GRAVITON.match(each)) != ("ARM_64" in image)]:
+        raise Refusal(f"{misfits} is not a valid instance type for requested amiType {image}")
+    if image.startswith("AL2_") and int(group["version"].removeprefix("1.")) > 32:
+        raise Refusal(f"AMI Type {image} is only supported for kubernetes versions 1.32 or earlier")
+
+
 def validate(group):
     sizes = group["scalingConfig"]
     low, desired, high = sizes["minSize"], sizes["desiredSize"], sizes["maxSize"]
@@ -49,6 +58,9 @@ def validate(group):
         raise Refusal(f"desired capacity {desired} can't be greater than max size {high}")
     if group["updateConfig"].get("maxUnavailable", 1) > high:
         raise Refusal("max-unavailable must be within the range 1 and max size of the node group")
+    if "launchTemplate" in group and "diskSize" in group:
+        raise Refusal("Disk size must be specified within the launch template")
+    validate_image(group)
 
 
 class Eks:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 # Code in a fix is indented by two spaces.
 SNIPPET = re.compile(r"^(\S.*)\n((?:  .*(?:\n|\Z))+)", re.M)
 ADDRESS = re.compile(r"\b((?:aws|google|azurerm)_\w+)\.(\w+)")
+REMOVAL = re.compile(r"Remove (\w+)(?:, and| from the group|( from the launch template))")
 IGNORING = re.compile(r"lifecycle \{ ignore_changes = \[(.+)\] \}")
 
 
@@ -25,6 +26,9 @@ class Snippet(NamedTuple):
 
 def snippets(finding):
     fix = finding["fix"]
+    if removal := REMOVAL.match(fix):
+        address = ADDRESS.search(finding["message"])[0] if removal[2] else finding["address"]
+        yield Snippet(address, removal[0], "")
     for found in SNIPPET.finditer(fix):
         named = re.findall(rf"(?:for|Start) ({ADDRESS.pattern})", fix[: found.end(1)])
         address = named[-1][0] if named else finding["address"]
@@ -40,6 +44,8 @@ def follow(source, snippet):
     kind, label = named.groups() if named else (r"\w+_cluster", snippet.address)
     (resource,) = re.findall(rf'^resource "{kind}" "{label}" \{{\n.*?^\}}', source, re.M | re.S)
     edited = resource
+    if removal := REMOVAL.fullmatch(snippet.lead):
+        edited = once(rf"(?m)^  {removal[1]} = .+", "", edited)
     for line in snippet.code.splitlines():
         edited = edit(edited, snippet.lead, line)
     return source.replace(resource, edited)

@@ -12,10 +12,10 @@ CLUSTER_ID = (
 NO_REFRESH = ["-refresh=false"]
 
 
-def pool_settings(name, low, count, high, autoscaling=True):
+def pool_settings(name, low, count, high, autoscaling=True, vm_size="Standard_D4s_v5"):
     return {
         "name": name,
-        "vm_size": "Standard_D4s_v5",
+        "vm_size": vm_size,
         "auto_scaling_enabled": autoscaling,
         "min_count": low,
         "node_count": count,
@@ -80,6 +80,13 @@ SCENARIOS = [
         ["autoscaling-invalid"],
         [],
         extra_pool(3, 6, 9, autoscaling=False),
+    ),
+    fails(
+        "aks-rebuild-without-rotation-name",
+        ["rotation-name-missing"],
+        [EXTRA_POOL_AT_6],
+        extra_pool(3, None, 9, vm_size="Standard_D8s_v5"),
+        NO_REFRESH,
     ),
     passes("aks-default-pool-create", [], [], default_pool(3, None, 9)),
     fails(

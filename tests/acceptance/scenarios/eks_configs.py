@@ -24,6 +24,7 @@ def group(
     create_first=None,
     precondition=None,
     max_unavailable=None,
+    nested=None,
     **attributes,
 ):
     """As in the common EKS module, desired is ignored unless `ignore` says otherwise."""
@@ -42,6 +43,7 @@ def group(
         "aws_eks_node_group",
         label,
         block("scaling_config", **dict(zip(SIZES, sizes))),
+        nested,
         max_unavailable and block("update_config", max_unavailable=max_unavailable),
         block(
             "lifecycle",

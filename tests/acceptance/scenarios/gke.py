@@ -66,6 +66,25 @@ CREATE_FIRST = block("lifecycle", create_before_destroy=True)
 SPOT = machines(spot=True)
 
 POOLS = [
+    fails(
+        "gke-auto-upgrade-off-on-channel",
+        ["auto-upgrade-required"],
+        [],
+        configuration(
+            PROVIDER,
+            cluster(
+                block("release_channel", channel="REGULAR"),
+                block(
+                    "node_pool",
+                    block("management", auto_upgrade=False),
+                    machines(),
+                    name="general",
+                    node_count=1,
+                ),
+                node_locations=ZONES,
+            ),
+        ),
+    ),
     passes("gke-min-above-live", ["bounds-exclude-live"], AT_6, one_pool(per_zone(7, 18))),
     fails("gke-revert-6-to-3", ["desired-reset"], AT_6, one_pool(per_zone(3, 9), node_count=3)),
     passes("gke-total-bounds", [], grown_to_6(one_pool(total(3, 60))), one_pool(total(3, 80))),
