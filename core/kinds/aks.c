@@ -157,6 +157,14 @@ static void read_cluster(struct reading *reading, struct field resource)
     read_sizes(reading, pool, state);
 }
 
+/* The provider fills in no value for these, so leaving one out clears it. */
+static bool is_cleared_by_omission(const char *attribute)
+{
+    return text_equal(attribute, "zones") ||
+           text_equal(attribute, "kubelet_config") ||
+           text_equal(attribute, "linux_os_config");
+}
+
 /* A preview may spell out what the pool has, or leave it to the provider. */
 static bool is_changed(struct plan *plan, const struct revision *revision,
                        const char *path, struct cause *cause)
@@ -167,7 +175,8 @@ static bool is_changed(struct plan *plan, const struct revision *revision,
                                   paths, cause) &&
            difference_for_certain(plan, revision->before, revision->after,
                                   paths, cause) &&
-           field_get(revision->after, cause->attribute).value != NULL;
+           (field_get(revision->after, cause->attribute).value != NULL ||
+            is_cleared_by_omission(cause->attribute));
 }
 
 static bool lacks_spare_pool(struct plan *plan, const struct revision *revision,

@@ -23,12 +23,13 @@
 #define INLINE(members) ON("STABLE") ",'node_pool':[{" POOL members "}]"
 
 #define NO_ROLLS "{'rules':{'nodes-roll':'off'}}"
+#define P_AKS                                                                  \
+    "'urn:pulumi:dev::app::azure:containerservice/"                            \
+    "kubernetesClusterNodePool:KubernetesClusterNodePool::it'"
+#define P_ZONAL "'nodeCount':2,'zones':['1']"
 #define P_AKS_UPDATE(old_inputs, inputs)                                       \
-    PREVIEW(UPDATE_STEP(                                                       \
-        "'urn:pulumi:dev::app::azure:containerservice/"                        \
-        "kubernetesClusterNodePool:KubernetesClusterNodePool::it'",            \
-        "'nodeCount':2" old_inputs, "'nodeCount':2,'maxPods':30",              \
-        "'nodeCount':2" inputs))
+    PREVIEW(UPDATE_STEP(P_AKS, "'nodeCount':2" old_inputs,                     \
+                        "'nodeCount':2,'maxPods':30", "'nodeCount':2" inputs))
 #define P_GKE_CLUSTER "'urn:pulumi:dev::app::gcp:container/cluster:Cluster::it'"
 #define P_GKE(upgrades)                                                        \
     PREVIEW(NEW_STEP(                                                          \
@@ -100,6 +101,9 @@ static struct rule_case cases[] = {
       .says = { "temporaryNameForRotation: " } },
     { MISSES(ROTATION, "a preview spells out what the pool has"),
       { .json = P_AKS_UPDATE("", ",'maxPods':30"), .policy = NO_ROLLS } },
+    { FIRES(ROTATION, "a preview drops the pool's zones"),
+      { .json =
+            PREVIEW(UPDATE_STEP(P_AKS, P_ZONAL, P_ZONAL, "'nodeCount':2")) } },
     { MISSES(ROTATION, "a preview leaves a value to the provider"),
       { .json = P_AKS_UPDATE(",'maxPods':30", ""), .policy = NO_ROLLS } },
 
