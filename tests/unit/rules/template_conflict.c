@@ -26,10 +26,10 @@
             members USES_NEW, NEW_ID)
 #define WEBS WEB_AT("0", "") "," WEB_AT("1", TYPES)
 #define T_0 NEW_TEMPLATE("t[0]", TYPE) ","
-#define T_1(members) NEW_TEMPLATE("t[1]", members) ","
+#define T_1(members) NEW_TEMPLATE("t[1]", members)
 #define ID_FROM(references) "'launch_template':[{" REFERS("id", references) "}]"
 #define REPEATED(second, groups, references, more)                             \
-    PLAN(T_0 T_1(second) groups,                                               \
+    PLAN(T_0 T_1(second) "," groups,                                           \
          RESOURCES(BLOCK(TEMPLATE, "t", "", "") "," BLOCK(                     \
              EKS, "web", ID_FROM(references), more)))
 #define CHOOSING_INSTANCE(references)                                          \
