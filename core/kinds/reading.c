@@ -165,8 +165,7 @@ void reading_aws_place(struct reading *reading, struct field resource,
     const char *arn = field_text(resource, "arn");
 
     reading_mark_place(resource, "region", place);
-    if (arn != NULL || role_path != NULL)
-        reading_mark_place(resource, arn != NULL ? "arn" : role_path, place);
+    reading_mark_place(resource, arn != NULL ? "arn" : role_path, place);
     place->region = arn_part(reading, arn, ARN_REGION);
     if (place->region == NULL)
         place->region = reading_text(reading, resource, "region");
