@@ -67,12 +67,18 @@ static void advise_reaching(struct advice *advice, struct sizes target)
 }
 
 /* As in `desired_size = var.min_size`, which keeps a replacement valid. */
-static bool rises_with_minimum(const struct node_group *group)
+static bool moves_with_minimum(const struct node_group *group)
 {
     struct size min = group->after.sizes.min;
 
-    return size_above(min, group->before.sizes.min) &&
+    return size_differs(min, group->before.sizes.min) &&
            size_equal(group->code[SLOT_DESIRED].value, min);
+}
+
+static bool rises_with_minimum(const struct node_group *group)
+{
+    return moves_with_minimum(group) &&
+           size_above(group->after.sizes.min, group->before.sizes.min);
 }
 
 static bool is_edited_in_vain(const struct node_group *group, enum slot slot)
@@ -120,6 +126,9 @@ static void describe_edit_ignored(struct advice *advice)
     if (!is_edited_in_vain(group, SLOT_DESIRED) ||
         (edits > 1 && size_above(result->desired, target.desired)))
         target.desired = size_within(result->desired, &target);
+    else if (moves_with_minimum(group))
+        say(&advice->fix, "If it was only meant to follow the minimum, do "
+                          "nothing: the group keeps its nodes.\n");
     advise_reaching(advice, target);
 }
 
@@ -174,12 +183,16 @@ static void advise_correcting_bounds(struct advice *advice)
 
     if ((!min_excludes && !max_excludes) || group_holds_secret(group))
         return;
-    say(&advice->fix,
-        "\nThe bounds in code exclude the %s that it has, so record the "
-        "present ones in the same change:",
+
+    enum slot slot = min_excludes ? SLOT_MIN : SLOT_MAX;
+    say(&advice->fix, "\nThe bounds in code exclude the %s that it has, so ",
         NODES(advice, result->desired));
-    advise_setting(advice, min_excludes ? SLOT_MIN : SLOT_MAX,
-                   min_excludes ? result->min : result->max);
+    if (is_edited_in_vain(group, slot)) {
+        say(&advice->fix, "resize the group first.");
+        return;
+    }
+    say(&advice->fix, "record the present ones in the same change:");
+    advise_setting(advice, slot, result->of[slot]);
 }
 
 static void describe_bounds_ignored(struct advice *advice)
