@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
         hcl_ignores(&sandbox.run, body.block, "sizes.min");
         assert(hcl_argument_place(&sandbox.run, body, "sizes.min").line > 0);
     }
-    assert(sandbox.run.depth == 0 && !sandbox.run.strict);
+    assert(sandbox.run.depth == 0 && !sandbox.run.errors_matter);
     sandbox_close(&sandbox);
     return 0;
 }
