@@ -14,6 +14,8 @@ struct hearing {
     struct inquiry inquiry;
     /* By index: the rules that a finding already stands for. */
     rule_set *groups, *clusters;
+    /* By group: the rules that it is for. A pass over this reads no group. */
+    rule_set *concerned;
     rule_set mended_with_group, not_rejections;
     /* By group: a waived finding, by index plus one, that covers others. */
     size_t *excuses;
@@ -73,15 +75,8 @@ static bool run_checks(struct hearing *hearing)
             return false;
     }
     for (size_t i = 0; rule->check_group && i < plan->groups.count; i++) {
-        const struct node_group *group = plan_group(plan, i);
-
-        /* A group that the plan leaves out can change through its cluster. */
-        if (group->change.omitted && group->reached_by == NULL)
-            continue;
-
-        if (!inquiry_is_answered(inquiry, group) &&
-            (rule->judges_untagged || inquiry_covers(inquiry, group)))
-            rule->check_group(inquiry, group);
+        if (hearing->concerned[i] & ~hearing->groups[i] & inquiry->self)
+            rule->check_group(inquiry, plan_group(plan, i));
         if (!has_room(hearing))
             return false;
     }
@@ -228,6 +223,23 @@ static void classify_rules(struct hearing *hearing)
     }
 }
 
+static void classify_groups(struct hearing *hearing)
+{
+    const struct inquiry *inquiry = &hearing->inquiry;
+    rule_set for_untagged = 0;
+
+    for (size_t i = 0; i < rule_count; i++)
+        for_untagged |= (rule_set)all_rules[i]->judges_untagged << i;
+    for (size_t i = 0; i < inquiry->plan->groups.count; i++) {
+        const struct node_group *group = plan_group(inquiry->plan, i);
+
+        /* A group that the plan leaves out can change through its cluster. */
+        if (!group->change.omitted || group->reached_by != NULL)
+            hearing->concerned[i] =
+                inquiry_covers(inquiry, group) ? ~(rule_set)0 : for_untagged;
+    }
+}
+
 static bool hear_rule(struct hearing *hearing, size_t index)
 {
     struct inquiry *inquiry = &hearing->inquiry;
@@ -259,6 +271,7 @@ bool hear_rules(struct judgement *judgement, const struct judge_budget *budget,
         .inquiry = { plan, judgement->settings, judgement->now,
                      .arena = &judgement->arena },
         .groups = xcalloc(plan->groups.count + 1, sizeof(rule_set)),
+        .concerned = xcalloc(plan->groups.count + 1, sizeof(rule_set)),
         .excuses = xcalloc(plan->groups.count + 1, sizeof(size_t)),
         .clusters = xcalloc(plan->clusters.count + 1, sizeof(rule_set)),
     };
@@ -269,6 +282,7 @@ bool hear_rules(struct judgement *judgement, const struct judge_budget *budget,
     inquiry->waivers = &hearing.waivers;
     inquiry->is_waived = is_waived;
     classify_rules(&hearing);
+    classify_groups(&hearing);
     waivers_init(&hearing.waivers, judgement);
     for (size_t i = 0; ok && i < rule_count; i++)
         ok = hear_rule(&hearing, i);
@@ -277,6 +291,7 @@ bool hear_rules(struct judgement *judgement, const struct judge_budget *budget,
     judgement->finding_count = finding_count(&hearing);
     buffer_free(&inquiry->mentions);
     free(hearing.groups);
+    free(hearing.concerned);
     free(hearing.clusters);
     free(hearing.excuses);
     return ok;
