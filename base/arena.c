@@ -38,6 +38,11 @@ void *arena_zeroed(struct arena *arena, size_t bytes)
     return memset(arena_alloc(arena, bytes), 0, bytes);
 }
 
+void *arena_copy(struct arena *arena, const void *from, size_t bytes)
+{
+    return memcpy(arena_alloc(arena, bytes), from, bytes);
+}
+
 char *arena_text(struct arena *arena, const char *text, size_t len)
 {
     char *copy = arena_alloc(arena, len + 1);

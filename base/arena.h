@@ -34,6 +34,9 @@ NEVER_NULL static inline void *arena_alloc(struct arena *arena, size_t bytes)
 
 NEVER_NULL void *arena_zeroed(struct arena *arena, size_t bytes);
 
+NEVER_NULL void *arena_copy(struct arena *arena, const void *from,
+                            size_t bytes);
+
 /* A copy of `len` bytes with a NUL after them. */
 NEVER_NULL char *arena_text(struct arena *arena, const char *text, size_t len);
 

@@ -36,7 +36,7 @@ void hcl_leave(struct hcl_run *run)
 
 void *hcl_keep(struct hcl_run *run, const void *object, size_t bytes)
 {
-    return memcpy(arena_alloc(&run->arena, bytes), object, bytes);
+    return arena_copy(&run->arena, object, bytes);
 }
 
 void **hcl_slot(struct hcl_run *run, const void *owner, const char *kind,

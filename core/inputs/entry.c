@@ -272,6 +272,8 @@ static const char *keep_address(struct intake *intake,
 static void add_cluster(struct intake *intake, const struct entry *entry,
                         size_t first_pool)
 {
+    static const struct cluster_state absent;
+    const struct cluster_state *before = &intake->before.cluster;
     const char *version = entry->known->type->version_path;
     struct cause cause;
     struct plan *plan = intake->plan;
@@ -282,7 +284,9 @@ static void add_cluster(struct intake *intake, const struct entry *entry,
         .kind = entry->known->kind,
         .address = address,
         .change = keep_change(intake, entry, address),
-        .before = intake->before.cluster,
+        .before = before->exists
+                      ? arena_copy(&plan->arena, before, sizeof *before)
+                      : &absent,
         .after = intake->after.cluster,
         .sends_version =
             version != NULL && entry->change.action == ACTION_UPDATE &&
@@ -301,6 +305,8 @@ static void add_cluster(struct intake *intake, const struct entry *entry,
 
 static void add_attachment(struct intake *intake, const struct entry *entry)
 {
+    static const struct attachment_state absent;
+    const struct attachment_state *before = &intake->before.attachment;
     struct plan *plan = intake->plan;
     struct attachment *added = arena_alloc(&plan->arena, sizeof *added);
     const char *address = keep_address(intake, entry);
@@ -309,7 +315,9 @@ static void add_attachment(struct intake *intake, const struct entry *entry)
         .type = entry->known->type->attachment,
         .address = address,
         .change = keep_change(intake, entry, address),
-        .before = intake->before.attachment,
+        .before = before->exists
+                      ? arena_copy(&plan->arena, before, sizeof *before)
+                      : &absent,
         .after = intake->after.attachment,
     };
     if (entry->change.action == ACTION_UPDATE)

@@ -63,8 +63,9 @@ struct attachment {
     enum attachment_type type;
     const char *address;
     struct change change;
-    struct cause changed; /* By an update. */
-    struct attachment_state before, after;
+    struct cause changed;                  /* By an update. */
+    const struct attachment_state *before; /* Never NULL. New ones share it. */
+    struct attachment_state after;
     /* That a schedule resizes, or that a plugin waits for in vain; or NULL. */
     const struct node_group *group;
 };

@@ -37,21 +37,22 @@ struct cluster_resource {
     const struct kind *kind;
     const char *address;
     struct change change;
-    struct cluster_state before, after;
+    const struct cluster_state *before; /* Never NULL. New ones share it. */
+    struct cluster_state after;
     bool sends_version;
 };
 
 static inline uint16_t cluster_version_after(const struct cluster_resource *own)
 {
     return own->change.action == ACTION_UPDATE && !own->sends_version
-               ? own->before.version
+               ? own->before->version
                : own->after.version;
 }
 
 static inline bool
 cluster_has_secret_version(const struct cluster_resource *own)
 {
-    return own->before.secret_setup || own->after.secret_setup;
+    return own->before->secret_setup || own->after.secret_setup;
 }
 
 /* A group that moves to another cluster is a member of each, on one side. */
@@ -101,7 +102,7 @@ struct cluster {
 /* Whether the cloud itself runs nodes for it now. */
 static inline bool cluster_has_built_in_nodes(const struct cluster *cluster)
 {
-    return cluster->before != NULL && cluster->before->before.manages_nodes;
+    return cluster->before != NULL && cluster->before->before->manages_nodes;
 }
 
 /* NULL if its name is unknown or sensitive. */

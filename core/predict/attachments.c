@@ -16,7 +16,7 @@ static void join_tags(const struct plan *plan)
         const struct attachment *attachment = plan->attachments.items[i];
 
         if (attachment->type == ATTACHMENT_AUTOSCALER_TAG) {
-            note_tag(&tagged, &attachment->before);
+            note_tag(&tagged, attachment->before);
             note_tag(&tagged, &attachment->after);
         }
     }
@@ -124,8 +124,8 @@ static bool stays_serverless(struct cluster_index *index,
         const struct attachment *each = attachments->items[i];
 
         if (each->type == ATTACHMENT_SERVERLESS && stays(&each->change) &&
-            each->before.place.cluster != NULL &&
-            clusters_find(index, &each->before.place, NULL) == cluster)
+            each->before->place.cluster != NULL &&
+            clusters_find(index, &each->before->place, NULL) == cluster)
             return true;
     }
     return false;

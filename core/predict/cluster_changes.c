@@ -10,18 +10,18 @@ static void join_before(struct cluster_index *index,
 {
     const struct change *change = &resource->change;
 
-    if (resource->before.place.cluster == NULL || change->deferred)
+    if (resource->before->place.cluster == NULL || change->deferred)
         return;
 
     struct cluster *cluster =
-        clusters_get(index, &resource->before.place, change->provider);
+        clusters_get(index, &resource->before->place, change->provider);
     cluster->before = resource;
-    cluster->secret_name |= resource->before.secret_name;
+    cluster->secret_name |= resource->before->secret_name;
     cluster->deleted |= change_deletes(change);
     /* Under whatever name, a replaced cluster is meant to come back. */
     cluster->created |= change->action == ACTION_REPLACE;
-    if (resource->before.zones > 0)
-        cluster->zones = resource->before.zones;
+    if (resource->before->zones > 0)
+        cluster->zones = resource->before->zones;
 }
 
 /* A new cluster cannot be where one of its name stays. */
@@ -36,7 +36,7 @@ static bool is_taken(const struct cluster *cluster,
 /* The state tells more of where it is than a plan does. */
 static const struct place *place_after(const struct cluster_resource *resource)
 {
-    const struct place *before = &resource->before.place;
+    const struct place *before = &resource->before->place;
     const struct place *after = &resource->after.place;
 
     return before->cluster == after->cluster && places_may_meet(before, after)
@@ -127,7 +127,7 @@ static void spread_zones(const struct cluster_state *before,
 
 static void spread_update(const struct cluster *cluster)
 {
-    const struct cluster_state *before = &cluster->before->before;
+    const struct cluster_state *before = cluster->before->before;
     const struct cluster_state *after = &cluster->before->after;
 
     for (const struct member *each = cluster->members; each != NULL;
@@ -146,7 +146,7 @@ static void spread_update(const struct cluster *cluster)
 
 static const struct refusal *refusal_of(const struct cluster *cluster)
 {
-    const struct refusal *refusal = cluster->before->before.protection;
+    const struct refusal *refusal = cluster->before->before->protection;
 
     for (const struct member *each = cluster->members;
          each != NULL && refusal == NULL; each = each->next) {

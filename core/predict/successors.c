@@ -122,8 +122,8 @@ static void find_handover(struct plan *plan, struct cluster *cluster)
             handover.largest = group;
     }
     if (handover.count > 0 && handover.minimums > 0)
-        cluster->handover = memcpy(arena_alloc(&plan->arena, sizeof handover),
-                                   &handover, sizeof handover);
+        cluster->handover =
+            arena_copy(&plan->arena, &handover, sizeof handover);
 }
 
 static bool deletes_a_group(const struct plan *plan)

@@ -31,7 +31,7 @@ static const struct attachment *find(const struct table *table, const char *key)
 static void list_template(struct templates *templates,
                           struct attachment *template)
 {
-    const struct launch_template *sides[] = { &template->before.template,
+    const struct launch_template *sides[] = { &template->before->template,
                                               &template->after.template };
 
     for (size_t i = 0; i < ARRAY_LEN(sides); i++) {
@@ -83,8 +83,8 @@ static const struct attachment *template_of(const struct templates *templates,
         (link->id == NULL || group->change.action == ACTION_UPDATE))
         found = find(&templates->by_name, link->name);
     if (found != NULL)
-        return places_may_be_one(found->before.exists ? &found->before.place
-                                                      : &found->after.place,
+        return places_may_be_one(found->before->exists ? &found->before->place
+                                                       : &found->after.place,
                                  link->id == NULL ? found->change.provider
                                                   : NULL,
                                  &state->place, group->change.provider)
@@ -127,7 +127,7 @@ static const struct launch_template *
 content_of(const struct template_link *link, bool is_after)
 {
     const struct attachment *template = link->template;
-    const struct launch_template *before = &template->before.template;
+    const struct launch_template *before = &template->before->template;
     const struct launch_template *after = &template->after.template;
 
     if (is_after && template->after.exists) {
@@ -139,8 +139,8 @@ content_of(const struct template_link *link, bool is_after)
              size_changes(before->default_version, after->default_version)))
             return NULL;
     }
-    return template->before.exists && is_latest(link->version, before) ? before
-                                                                       : NULL;
+    return template->before->exists && is_latest(link->version, before) ? before
+                                                                        : NULL;
 }
 
 /* Of several types the mean, and unknown if any is. */
@@ -198,7 +198,7 @@ static bool rolls_only_for_latest(const struct node_group *group)
 
     return layout->roll_paths[1] == NULL && group->setup == NULL &&
            after->version == NULL && before != NULL &&
-           before->content == &after->template->before.template;
+           before->content == &after->template->before->template;
 }
 
 /* A new version of a template is no cause that a person could act on. */

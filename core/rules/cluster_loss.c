@@ -180,7 +180,7 @@ static void describe_drop(struct advice *advice)
         say_if_unweighed(advice, course->before, course->after);
     advise_if_incomplete(advice);
     if (cluster->before != NULL && cluster->before->after.zones > 0 &&
-        cluster->before->after.zones < cluster->before->before.zones)
+        cluster->before->after.zones < cluster->before->before->zones)
         say(&advice->fix,
             "Each zone that the cluster leaves takes its nodes along. Leave "
             "one at a time, or first grow the pools.\n");

@@ -25,7 +25,7 @@ static bool has_pool(const struct cluster_state *state, const char *name)
 static const char *removed_pool(const struct cluster_resource *resource)
 {
     for (size_t i = 0; i < MAX_BUILT_IN_POOLS; i++) {
-        const char *name = resource->before.built_in_pools[i];
+        const char *name = resource->before->built_in_pools[i];
 
         if (name != NULL && !has_pool(&resource->after, name))
             return name;

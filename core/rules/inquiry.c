@@ -53,5 +53,5 @@ void inquiry_mention(struct inquiry *inquiry, const struct node_group *group)
 const void *inquiry_keep(struct inquiry *inquiry, const void *detail,
                          size_t bytes)
 {
-    return memcpy(arena_alloc(inquiry->arena, bytes), detail, bytes);
+    return arena_copy(inquiry->arena, detail, bytes);
 }

@@ -74,7 +74,7 @@ static void say_what_is_done(struct advice *advice)
         group->cluster->skipping != cluster) {
         if (change_creates(&cluster->change))
             say(&advice->message, " The cluster will exist by then.");
-        else if (cluster_version_after(cluster) > cluster->before.version)
+        else if (cluster_version_after(cluster) > cluster->before->version)
             say(&advice->message, " The control plane will be at %s by then.",
                 version_phrase(cluster_version_after(cluster),
                                cluster_has_secret_version(cluster))

@@ -52,7 +52,7 @@ static void describe_cluster(struct advice *advice)
 {
     const struct cluster_resource *cluster = advice->finding->cluster->skipping;
     bool secret = cluster_has_secret_version(cluster);
-    int from = cluster->before.version;
+    int from = cluster->before->version;
     int to = cluster->after.version;
 
     say(&advice->message,

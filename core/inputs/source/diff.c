@@ -97,8 +97,7 @@ static bool starts_patch(const char *line)
 
 static void add_patch(struct diff *diff, struct patch patch)
 {
-    list_add(&diff->patches, memcpy(arena_alloc(&diff->arena, sizeof patch),
-                                    &patch, sizeof patch));
+    list_add(&diff->patches, arena_copy(&diff->arena, &patch, sizeof patch));
 }
 
 static void read_patch(struct diff *diff, const char *old_header)

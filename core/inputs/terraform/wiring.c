@@ -84,8 +84,8 @@ void wiring_end_module(struct wiring *wiring, struct wired_module *module)
     if (bytes == 0)
         return;
     open->count -= module->count;
-    module->blocks = memcpy(arena_alloc(&wiring->arena, bytes),
-                            &open->items[open->count], bytes);
+    module->blocks =
+        arena_copy(&wiring->arena, &open->items[open->count], bytes);
     qsort(module->blocks, module->count, sizeof(void *), compare_blocks);
 }
 

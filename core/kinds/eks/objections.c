@@ -21,7 +21,7 @@ struct review {
 
 bool eks_refuses_update(const struct cluster_resource *cluster)
 {
-    int from = cluster->before.version;
+    int from = cluster->before->version;
     int to = cluster_version_after(cluster);
 
     /* For seven days after an upgrade, one version back is allowed too. */
@@ -207,9 +207,9 @@ static void find_cluster_versions(struct review *review,
                                   const struct cluster_resource *cluster)
 {
     uint16_t after = cluster_version_after(cluster);
-    uint16_t before = review->setup->follows_cluster || !cluster->before.exists
+    uint16_t before = review->setup->follows_cluster || !cluster->before->exists
                           ? after
-                          : cluster->before.version;
+                          : cluster->before->version;
 
     if (before == 0 || after == 0)
         return;

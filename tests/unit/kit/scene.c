@@ -139,8 +139,9 @@ static void add_cluster(struct plan *plan, const struct kind *kind,
     added->kind = kind;
     added->address = "the_cluster";
     added->change.action = (uint8_t)given->action;
-    if (given->action != ACTION_CREATE)
-        added->before = state;
+    added->before = given->action != ACTION_CREATE
+                        ? arena_copy(&plan->arena, &state, sizeof state)
+                        : arena_zeroed(&plan->arena, sizeof state);
     state.zones = given->next_zones > 0 ? given->next_zones : given->zones;
     state.default_pool.name = plan_intern(plan, given->next_dropped_pool);
     state.default_pool.is_dropped = given->next_dropped_pool != NULL;
@@ -159,10 +160,10 @@ static struct attachment *add_attachment(struct plan *plan,
 
     added->type = type;
     added->address = "the_attachment";
-    added->before.exists = true;
-    added->before.place =
+    added->after.exists = true;
+    added->after.place =
         place_of(plan, kind_of_terraform_type(EKS)->kind, cluster);
-    added->after = added->before;
+    added->before = &added->after;
     list_add(&plan->attachments, added);
     return added;
 }
@@ -171,16 +172,16 @@ static void add_template(struct plan *plan, const struct scene_template *given)
 {
     struct attachment *added =
         add_attachment(plan, ATTACHMENT_LAUNCH_TEMPLATE, NULL);
-    struct launch_template *before = &added->before.template;
     struct launch_template *after = &added->after.template;
 
     added->address = given->name;
     added->change.action = (uint8_t)given->action;
     added->changed.attribute = given->changed;
-    before->id = plan_intern(plan, given->name);
-    before->machine_type = name_of(plan, given->machine);
-    before->latest_version = before->default_version = size_of(1);
-    *after = *before;
+    after->id = plan_intern(plan, given->name);
+    after->machine_type = name_of(plan, given->machine);
+    after->latest_version = after->default_version = size_of(1);
+    added->before =
+        arena_copy(&plan->arena, &added->after, sizeof added->after);
     after->machine_type =
         name_of(plan, either(given->next_machine, given->machine));
     if (given->action != ACTION_NONE)
