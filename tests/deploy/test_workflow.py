@@ -19,5 +19,5 @@ def test_passes_actionlint(workflow):
 
 def test_calls_the_same_targets_as_the_ci_script():
     called = yaml.safe_load(WORKFLOW.read_text())["jobs"]["make"]["strategy"]["matrix"]["target"]
-    [loop] = re.findall(r"for target in (.*?); do", (ROOT / ".ci/run").read_text(), re.S)
-    assert sorted(called) == sorted(re.findall(r"[\w-]+", loop))
+    lists = re.findall(r"^(?:fore|back)ground='(.*)'", (ROOT / ".ci/run").read_text(), re.M)
+    assert sorted(called) == sorted(" ".join(lists).split())
