@@ -41,12 +41,14 @@ def test_a_refusal_names_the_permission_and_is_not_retried(aws, group):
     [Refusal(429, "TooManyRequestsException"), Refusal(400, "Throttling"), Refusal(503, "x"), None],
     ids=["429", "400 Throttling", "503", "hung up"],
 )
+@pytest.mark.slow
 def test_retries_what_may_pass(aws, group, fault):
     aws.fail(group.action, fault, fault)
     assert rules(aws.check(unmoved(aws, group))) == []
     assert len(aws.calls) == 3
 
 
+@pytest.mark.slow
 def test_gives_up_when_throttled_past_its_retries(aws):
     group = Group()
     aws.fail(group.action, *[Refusal(429, "TooManyRequestsException")] * ATTEMPTS)

@@ -253,6 +253,7 @@ def test_says_what_was_done_when_a_later_group_moves_meanwhile(aws):
     assert re.findall(r"To undo it for \w+\.(\w+)", output) == ["first"]
 
 
+@pytest.mark.slow
 def test_tells_a_failed_update_from_one_that_takes_too_long(aws):
     deploy(aws, THREE)
     aws.groups["second"].progress = ["Failed"]

@@ -413,6 +413,7 @@ def test_runaway_code_is_refused_by_name(folder, code, words):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.slow
 def test_a_diff_that_names_one_file_without_end_is_refused_by_name(folder):
     flags = folder({"main.tf": group_code(more="\n" * 500000)})
     flags[-1].write_text("--- main.tf\n+++ main.tf\n@@ -500000 +500000 @@\n-a\n+b\n" * 50000)

@@ -92,8 +92,8 @@ CHANGES = {
         False,
     ),
     "behind a link": (
-        {"prod/main.tf": Link("../shared/nodes.tf"), "shared/nodes.tf": GROUP % 7},
-        {"shared/nodes.tf": GROUP % 8},
+        {"prod/main.tf": Link("../common/nodes.tf"), "common/nodes.tf": GROUP % 7},
+        {"common/nodes.tf": GROUP % 8},
         True,
     ),
     "that deletes the file with the old number": (
@@ -212,7 +212,7 @@ def test_a_diff_of_another_revision_is_reported(tmp_path):
 
 def test_a_new_link_does_not_make_a_diff_one_of_another_revision(tmp_path):
     now = {"main.tf": GROUP % 8, "tags.tf": local(1)}
-    diff = diff_of(tmp_path, {"main.tf": GROUP % 7}, now | {"tags.tf": Link("shared/tags.tf")})
+    diff = diff_of(tmp_path, {"main.tf": GROUP % 7}, now | {"tags.tf": Link("common/tags.tf")})
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "elsewhere/tfplan").write_bytes(saved_plan(now))
     flags = "--source", tmp_path / "elsewhere/tfplan", "--path-prefix", "."
