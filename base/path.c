@@ -96,11 +96,3 @@ bool path_leaves(const char *path)
 {
     return *path == '/' || is_parent(path, strcspn(path, "/"));
 }
-
-bool path_ends_with(const char *path, const char *suffix)
-{
-    size_t len = strlen(path);
-
-    return len >= strlen(suffix) &&
-           text_equal(path + len - strlen(suffix), suffix);
-}

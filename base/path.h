@@ -25,6 +25,4 @@ const char *path_name(const char *path);
 /* Whether a result of path_join() lies outside the place that it starts at. */
 bool path_leaves(const char *path);
 
-bool path_ends_with(const char *path, const char *suffix);
-
 #endif

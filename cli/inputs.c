@@ -175,7 +175,7 @@ static bool find_files(const char *folder, struct list *paths,
         struct stat status;
 
         buffer_printf(&path, "%s%s%s", folder,
-                      path_ends_with(folder, "/") ? "" : "/", entry->d_name);
+                      text_ends_with(folder, "/") ? "" : "/", entry->d_name);
         if (lstat(path.bytes, &status) != 0)
             ok = error_errno(err, "cannot look at %.300s", path.bytes);
         else if (S_ISDIR(status.st_mode) && is_searched(entry->d_name))

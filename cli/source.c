@@ -206,7 +206,8 @@ bool source_load(const struct source_options *options, const char *plan_path,
     bundle_set_prefix(*bundle, prefix);
     (*bundle)->prefix_is_guess = options->prefix == NULL;
 
-    char *root = find_root(path, prefix);
+    bool needs_root = options->var_files.count > 0 || options->diff != NULL;
+    char *root = needs_root ? find_root(path, prefix) : NULL;
     bool ok = open_code(*bundle, path, err) &&
               add_var_files(*bundle, &options->var_files, root, err) &&
               add_diff(*bundle, options->diff, err);

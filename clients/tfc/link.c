@@ -23,9 +23,9 @@ static void add_encoded(struct buffer *out, const char *path)
 static bool add_place(struct buffer *link, const char *commit, const char *path,
                       size_t line)
 {
-    bool is_bitbucket = path_ends_with(link->bytes, "/commits/");
+    bool is_bitbucket = text_ends_with(link->bytes, "/commits/");
 
-    if (!is_bitbucket && !path_ends_with(link->bytes, "/commit/"))
+    if (!is_bitbucket && !text_ends_with(link->bytes, "/commit/"))
         return false;
     buffer_truncate(link, link->len -
                               strlen(is_bitbucket ? "/commits/" : "/commit/"));

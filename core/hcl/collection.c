@@ -93,6 +93,17 @@ struct hcl_value hcl_build(struct hcl_builder *builder, enum hcl_type type)
     return builder->failed ? builder->failure : built;
 }
 
+struct hcl_value hcl_build_like(struct hcl_builder *builder,
+                                struct hcl_value whole)
+{
+    bool is_mixed = whole.type == HCL_TUPLE || whole.type == HCL_OBJECT;
+    struct hcl_value built =
+        hcl_build(builder, is_mixed ? HCL_TUPLE : HCL_LIST);
+
+    built.loose = whole.loose;
+    return built;
+}
+
 static struct hcl_value loosen(struct hcl_run *run, const void *unused,
                                void *lazy)
 {

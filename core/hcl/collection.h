@@ -37,6 +37,10 @@ void hcl_abandon(struct hcl_builder *builder, struct hcl_value failure);
 /* For any type but a set. */
 struct hcl_value hcl_build(struct hcl_builder *builder, enum hcl_type type);
 
+/* A tuple if `whole` is a tuple or an object, and otherwise a list. */
+struct hcl_value hcl_build_like(struct hcl_builder *builder,
+                                struct hcl_value whole);
+
 /* The member at a position; and the same, left uncomputed. */
 struct hcl_value hcl_element(struct hcl_run *run, struct hcl_value collection,
                              size_t position);

@@ -71,17 +71,6 @@ struct hcl_value call_index(const struct call *call)
     return hcl_error();
 }
 
-/* A map gives a list, and an object a tuple. */
-static struct hcl_value build_like(struct hcl_builder *builder,
-                                   struct hcl_value mapping)
-{
-    struct hcl_value built =
-        hcl_build(builder, mapping.type == HCL_MAP ? HCL_LIST : HCL_TUPLE);
-
-    built.loose = mapping.loose;
-    return built;
-}
-
 struct hcl_value call_keys(const struct call *call)
 {
     struct hcl_value mapping = call->arguments[0];
@@ -89,7 +78,7 @@ struct hcl_value call_keys(const struct call *call)
 
     for (size_t i = 0; i < mapping.count && !builder.failed; i++)
         hcl_add_value(&builder, NULL, hcl_key(call->run, mapping, i));
-    return build_like(&builder, mapping);
+    return hcl_build_like(&builder, mapping);
 }
 
 struct hcl_value call_values(const struct call *call)
@@ -99,7 +88,7 @@ struct hcl_value call_values(const struct call *call)
 
     for (size_t i = 0; i < mapping.count && !builder.failed; i++)
         hcl_add(&builder, NULL, mapping.members[i].lazy);
-    return build_like(&builder, mapping);
+    return hcl_build_like(&builder, mapping);
 }
 
 struct hcl_value call_length(const struct call *call)

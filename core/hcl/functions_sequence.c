@@ -82,17 +82,6 @@ struct hcl_value call_range(const struct call *call)
     return hcl_build(&builder, HCL_LIST);
 }
 
-/* A part of a tuple is a tuple, and a part of anything else a list. */
-static struct hcl_value build_part(struct hcl_builder *builder,
-                                   struct hcl_value whole)
-{
-    struct hcl_value part =
-        hcl_build(builder, whole.type == HCL_TUPLE ? HCL_TUPLE : HCL_LIST);
-
-    part.loose = whole.loose;
-    return part;
-}
-
 struct hcl_value call_slice(const struct call *call)
 {
     struct hcl_builder builder = { .run = call->run };
@@ -106,7 +95,7 @@ struct hcl_value call_slice(const struct call *call)
         return hcl_error();
     for (int64_t i = start; i < end && !builder.failed; i++)
         hcl_add(&builder, NULL, list.members[i].lazy);
-    return build_part(&builder, list);
+    return hcl_build_like(&builder, list);
 }
 
 struct hcl_value call_reverse(const struct call *call)
@@ -116,7 +105,7 @@ struct hcl_value call_reverse(const struct call *call)
 
     for (size_t i = list.count; i-- > 0 && !builder.failed;)
         hcl_add(&builder, NULL, list.members[i].lazy);
-    return build_part(&builder, list);
+    return hcl_build_like(&builder, list);
 }
 
 struct hcl_value call_compact(const struct call *call)

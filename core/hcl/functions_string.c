@@ -45,16 +45,10 @@ struct hcl_value call_startswith(const struct call *call)
         text_starts_with(call->arguments[0].string, call->arguments[1].string));
 }
 
-static bool ends_with(const char *text, const char *end)
-{
-    return strlen(text) >= strlen(end) &&
-           strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
 struct hcl_value call_endswith(const struct call *call)
 {
     return hcl_bool(
-        ends_with(call->arguments[0].string, call->arguments[1].string));
+        text_ends_with(call->arguments[0].string, call->arguments[1].string));
 }
 
 struct hcl_value hcl_join(struct hcl_run *run, struct hcl_value sequence,
@@ -164,7 +158,7 @@ struct hcl_value call_trimsuffix(const struct call *call)
 {
     const char *text = call->arguments[0].string;
     const char *suffix = call->arguments[1].string;
-    size_t cut = ends_with(text, suffix) ? strlen(suffix) : 0;
+    size_t cut = text_ends_with(text, suffix) ? strlen(suffix) : 0;
 
     return hcl_substring(call->run, text, strlen(text) - cut);
 }
@@ -195,7 +189,7 @@ struct hcl_value call_replace(const struct call *call)
     const struct hcl_value to_split[] = { call->arguments[1],
                                           call->arguments[0] };
 
-    if (*old == '/' && ends_with(old + 1, "/"))
+    if (*old == '/' && text_ends_with(old + 1, "/"))
         return hcl_not_understood();
     return hcl_join(call->run,
                     call_split(&(struct call){ call->run, to_split, 2 }),

@@ -3,8 +3,10 @@
 void read_machine_type(struct reading *reading, struct field resource,
                        const char *path, struct group_state *state)
 {
-    state->machine_type = reading_text(reading, resource, path);
-    state->secret_machine = field_is_sensitive(field_get(resource, path));
+    struct field type = field_get(resource, path);
+
+    state->machine_type = plan_intern(reading->plan, value_text(type.value));
+    state->secret_machine = field_is_sensitive(type);
 }
 
 /* Sorted, so that the same types give the same text in any order. */

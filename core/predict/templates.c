@@ -90,7 +90,7 @@ static const struct attachment *template_of(const struct templates *templates,
                                  &state->place, group->change.provider)
                    ? found
                    : NULL;
-    return state == &group->after && link->id == NULL && link->name == NULL &&
+    return state == &group->after && link_comes_later(link) &&
                    !link->leaves_module && group->change.action != ACTION_NONE
                ? guess(templates, group)
                : NULL;

@@ -142,8 +142,8 @@ static bool fail(struct unpacking *input, struct archive *archive)
 static bool holds_text(const char *name)
 {
     return bundle_wants(BUNDLE_MANIFEST_FOLDER, name) ||
-           path_ends_with(name, ".tfvars") ||
-           path_ends_with(name, ".tfvars.json");
+           text_ends_with(name, ".tfvars") ||
+           text_ends_with(name, ".tfvars.json");
 }
 
 static enum node_kind kind_of(struct archive_entry *entry, const char *path)
@@ -166,8 +166,8 @@ static bool is_plainly_packed(struct archive *archive)
     const char *method = archive_format_name(archive);
 
     return archive_format(archive) != ARCHIVE_FORMAT_ZIP ||
-           path_ends_with(method, "(deflation)") ||
-           path_ends_with(method, "(uncompressed)");
+           text_ends_with(method, "(deflation)") ||
+           text_ends_with(method, "(uncompressed)");
 }
 
 static bool read_text(struct unpacking *input, struct archive *archive,

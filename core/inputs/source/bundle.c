@@ -89,7 +89,7 @@ static const char *keep_path(struct bundle_store *store, const char *folder,
 /* Whether `name` ends so, or so and then in ".json". */
 static bool has_extension(const char *name, const char *extension)
 {
-    size_t len = strlen(name) - (path_ends_with(name, ".json") ? 5 : 0);
+    size_t len = strlen(name) - (text_ends_with(name, ".json") ? 5 : 0);
     size_t extension_len = strlen(extension);
 
     return len >= extension_len &&

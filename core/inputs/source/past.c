@@ -43,7 +43,7 @@ static bool ends_in_parts(const char *path, const char *end)
 {
     size_t len = strlen(path), end_len = strlen(end);
 
-    return path_ends_with(path, end) &&
+    return text_ends_with(path, end) &&
            (len == end_len || path[len - end_len - 1] == '/');
 }
 

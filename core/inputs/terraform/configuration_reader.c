@@ -3,7 +3,6 @@
 #include "core/inputs/terraform/terraform.h"
 #include "core/model/limits.h"
 
-/* `var.a.b` is listed with `var.a` after it, which is no second reference. */
 static const char *lone_reference(const struct value *references)
 {
     const struct value *first = value_first(references);
@@ -12,9 +11,8 @@ static const char *lone_reference(const struct value *references)
     for (const struct value *each = first; each != NULL; each = each->next) {
         const char *text = value_text(each);
 
-        if (text == NULL || !text_starts_with(longest, text) ||
-            (each != first && longest[strlen(text)] != '.' &&
-             longest[strlen(text)] != '['))
+        if (text == NULL ||
+            (each != first && !reference_repeats(text, longest)))
             return NULL;
     }
     return longest;
